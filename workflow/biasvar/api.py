@@ -1,0 +1,150 @@
+"""The Python interface. It runs the pipeline's own code, and so gives the same numbers."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from biasvar.arguments import method_of, scenario_of
+from biasvar.decomposition.estimates import decompositions
+from biasvar.decomposition.problem import Problem
+from biasvar.decomposition.simulate import simulate
+from biasvar.decomposition.tables import Rows, Tables
+from biasvar.errors import BiasvarError, FitError, StudyError, suggest
+from biasvar.methods import make_method
+from biasvar.resolve import check_pair, resolve_study
+from biasvar.scenarios.build import build_scenario
+from biasvar.scenarios.scenario import Replicate
+from biasvar.study.document import plain
+from biasvar.study.schema import Draws, validate
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Result(Tables):
+    """`table`, `pointwise` and `summary` are DataFrames; `difference` compares two rows."""
+
+    def plot(
+        self, scenario: str | None = None, method: str | None = None, language: str = "en"
+    ) -> "Figure":
+        """MSE, bias² and variance against the grid: a panel for each scenario and method."""
+        from biasvar.figures.curves import overview
+
+        pairs = [(s, m) for s, m in self._pairs if scenario in (None, s) and method in (None, m)]
+        if not pairs:
+            self.rows(scenario or "", method or "")  # raises, naming what there is
+        return overview(self, pairs, language)
+
+    def _shown(self) -> pd.DataFrame:
+        if len(self._pairs) > 1:
+            return self.summary[
+                [
+                    "scenario",
+                    "method",
+                    "label",
+                    "source",
+                    "bias2",
+                    "variance",
+                    "error",
+                    "gap",
+                    "gap_se",
+                ]
+            ]
+        return self.table.drop(columns=["scenario", "value"]).dropna(axis=1, how="all")
+
+    def __repr__(self) -> str:
+        return repr(self._shown())
+
+    def _repr_html_(self) -> str:
+        return self._shown().to_html(
+            na_rep="", index=False, max_rows=60, float_format="{:.4g}".format
+        )
+
+
+def decompose(
+    method: Any,
+    X: Any,
+    f: Any,
+    noise_sd: Any = None,
+    *,
+    grid: Mapping[str, Any] | None = None,
+    params: Mapping[str, Any] | None = None,
+    replicates: int = 1000,
+    seed: int = 0,
+    snr: float | None = None,
+    distribution: str = "normal",
+    df: float | None = None,
+    setting: str = "fixed",
+    evaluate: Any = None,
+    tune: Mapping[str, Any] | None = None,
+    unconverged: str = "fail",
+    rng: str = "numpy",
+    seconds: float | None = None,
+    n_jobs: int = 1,
+    progress: bool = False,
+) -> Result:
+    """error = noise + bias² + variance of `method` fitted to y = f(X) + noise.
+
+    method: a built-in's name, or a scikit-learn regressor or its import path.
+    X: an array, list or pandas object, or a design such as {"kind": "normal", "n": 50, "p": 30}.
+    f: its values at X, a function, a formula, or a signal such as {"coefficients": [1, 0]}.
+    noise_sd: a number, a value per point, a function or a formula. Or give `snr`.
+    grid: one parameter and its values, such as {"lambda": [0, 4, 8]}.
+    evaluate: where to measure, in any form of X.
+    n_jobs: processes to use, -1 for all; the numbers do not depend on it.
+    The other arguments are the study file's keys of the same names.
+    """
+    run = validate(Draws, plain({"replicates": replicates, "seed": seed, "rng": rng}))
+    noise = {"sd": noise_sd, "snr": snr, "distribution": distribution, "df": df}
+    scenario_spec = scenario_of(X, f, noise, setting, evaluate, run.seed, run.rng)
+    name, spec = method_of(
+        method, params, grid=grid, tune=tune, unconverged=unconverged, seconds=seconds
+    )
+    scenario, built = build_scenario(scenario_spec), make_method(spec)
+    schedule = check_pair(scenario_spec, scenario, spec, built)
+    problem = Problem(scenario, built, spec.get("tune"))
+    bar = None
+    if progress:
+        from tqdm.auto import tqdm
+
+        bar = tqdm(total=run.replicates, unit=" replicates")
+    try:
+        shards = schedule.shards(run.replicates)
+        sums = simulate(problem, schedule, shards, n_jobs, None if bar is None else bar.update)
+    except FitError as error:
+        error.method = name
+        raise
+    finally:
+        if bar is not None:
+            bar.close()
+    rows = Rows(("data", name), spec, problem, decompositions(problem, sums))
+    return Result(rows.table(), rows.jackknife(), rows.pointwise)
+
+
+def load(folder: str | os.PathLike[str]) -> Result:
+    """A finished run, from a study's folder or from a results folder that holds one study."""
+    from biasvar.storage.layout import STUDY
+    from biasvar.storage.run import Run
+
+    folder = Path(folder)
+    inside = [] if (folder / STUDY).exists() else sorted(folder.glob(f"*/{STUDY}"))
+    if len(inside) > 1:
+        names = ", ".join(str(path.parent) for path in inside)
+        raise BiasvarError(f"{folder} holds several studies; load one of {names}")
+    tables = Run(inside[0].parent if inside else folder).tables
+    return Result(tables.table, tables.jackknife, tables.points)
+
+
+def replicate_data(
+    study: str | os.PathLike[str], scenario: str, replicate: int, allow: Sequence[str] = ()
+) -> Replicate:
+    """The X, y and estimator seed of one replicate of a study file's scenario, counted from 0."""
+    scenarios = resolve_study(Path(study), allow=allow)["scenarios"]
+    if scenario not in scenarios:
+        raise StudyError(f"there is no scenario '{scenario}'; {suggest(scenario, scenarios)}")
+    if replicate < 0:
+        raise StudyError("is counted from 0", "replicate")
+    return build_scenario(scenarios[scenario]["spec"]).replicate(replicate)

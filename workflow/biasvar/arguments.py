@@ -1,0 +1,99 @@
+"""The arguments of `decompose` as a study's scenario and method."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from biasvar.arrays import Array, Spec
+from biasvar.errors import StudyError, suggest, under
+from biasvar.resolve import resolve_method, resolve_scenario
+from biasvar.study.document import plain
+
+
+def _numbers(data: Any, key: str, dimensions: int) -> Array:
+    try:
+        if np.iscomplexobj(data):
+            raise TypeError("they are complex")
+        array = (
+            data.to_numpy(float, na_value=np.nan)
+            if isinstance(data, pd.DataFrame | pd.Series)
+            else data
+        )
+        array = np.array(array, dtype=float, order="C", ndmin=1)
+    except (TypeError, ValueError) as error:
+        raise StudyError(f"must be numbers, in rows of one length: {error}", key) from None
+    if dimensions == 1 and array.shape[1:] == (1,):
+        array = array[:, 0]
+    if array.ndim > dimensions:
+        raise StudyError(f"has the shape {array.shape}, which has too many dimensions", key)
+    if not np.isfinite(array).all():
+        row, *column = np.argwhere(~np.isfinite(array))[0]
+        names = getattr(data, "columns", range(array.shape[-1]))
+        place = f"row {row}" + (f", column {names[column[0]]!r}" if column else "")
+        raise StudyError(f"the value in {place} is missing or infinite", key)
+    return array
+
+
+def scenario_of(
+    X: Any, f: Any, noise: Spec, setting: str, evaluate: Any, seed: int, rng: str
+) -> Spec:
+    """Arrays and functions skip the schema: it sees a stand-in, and they replace it afterwards."""
+    body: Spec = {"setting": setting, "noise": {k: v for k, v in noise.items() if v is not None}}
+    later: list[tuple[str, Spec]] = []
+    for key, argument, design in (("design", "X", X), ("evaluate", "evaluate", evaluate)):
+        if isinstance(design, Mapping):
+            body[key] = dict(design)
+        elif design is not None:
+            body[key] = {"kind": "values", "values": [0]}
+            names = list(design.columns) if isinstance(design, pd.DataFrame) else []
+            names = names if all(isinstance(name, str) for name in names) else []
+            later.append((key, {"values": _numbers(design, argument, 2), "names": names}))
+
+    def at_design(values: Any, argument: str) -> Array:
+        if all(isinstance(data, pd.DataFrame | pd.Series) for data in (X, values)) and (
+            not X.index.equals(values.index) and set(X.index) == set(values.index)
+        ):
+            raise StudyError("has the index of X in another order; align them", argument)
+        return _numbers(values, argument, 1)
+
+    if isinstance(f, Mapping | str):
+        body["signal"] = {"formula": f} if isinstance(f, str) else dict(f)
+    elif callable(f):
+        body["signal"] = {"formula": "0"}
+        later.append(("signal", {"formula": f}))
+    else:
+        body["signal"] = {"values": [0]}
+        later.append(("signal", {"values": at_design(f, "f")}))
+    if callable(sd := noise["sd"]) or np.ndim(sd):
+        body["noise"]["sd"] = 1
+        later.append(("noise", {"sd": sd if callable(sd) else at_design(sd, "noise_sd")}))
+    if not ({"sd", "snr"} & body["noise"].keys() or "fitted" in body["signal"]):
+        raise StudyError("give noise_sd or snr")
+    spec = resolve_scenario(plain(body), seed, rng, None, Path.cwd())
+    for key, replacement in later:
+        spec[key] |= replacement
+    return spec
+
+
+def method_of(method: Any, params: Mapping[str, Any] | None, **options: Any) -> tuple[str, Spec]:
+    """The method's name and spec."""
+    body = {key: value for key, value in options.items() if value is not None}
+    if isinstance(body.get("grid"), Mapping):
+        body["grid"] = {key: plain(form, objects=True) for key, form in body["grid"].items()}
+    if isinstance(method, str):
+        body |= {"kind": method, "params": plain(dict(params or {}), objects=True)}
+        return method.rpartition(".")[2], resolve_method(body, None, None)
+
+    from sklearn.base import clone
+
+    regressor = method() if isinstance(method, type) else method
+    if not hasattr(regressor, "get_params"):
+        raise StudyError("must be a built-in's name or a scikit-learn regressor", "method")
+    with under("params"):
+        for key in (params or {}).keys() - (known := regressor.get_params()).keys():
+            raise StudyError(f"unknown key; {suggest(key, known)}", key)
+    name, regressor = type(regressor).__name__, clone(regressor).set_params(**params or {})
+    return name, resolve_method(body | {"kind": name}, None, None, regressor)

@@ -1,0 +1,27 @@
+"""checks.csv: each exact row beside its simulation, and a lecture's claims beside the results."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+import pandas as pd
+
+from biasvar.arrays import Spec
+from biasvar.checks.agreement import agreement
+from biasvar.checks.claims import Evidence
+from biasvar.checks.verdicts import Check
+from biasvar.decomposition.tables import Tables
+from biasvar.locales import Words
+from biasvar.scenarios.scenario import Scenario
+
+
+def run_checks(study: Spec, tables: Tables, scenario: Callable[[str], Scenario]) -> pd.DataFrame:
+    checks: list[Check] = []
+    if "checks" in study:
+        lecture = import_module(f"biasvar.checks.{study['checks']}")
+        checks += Evidence(study, tables, scenario).judge(lecture)
+    checks += agreement(study, tables)
+    frame = pd.DataFrame(checks, columns=Check._fields)
+    frame = frame.astype({name: kind for name, kind in Check.__annotations__.items()})
+    english = Words("en")
+    frame.insert(0, "what", pd.array([english.check(check) for check in checks], dtype="str"))
+    return frame

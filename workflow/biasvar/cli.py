@@ -1,0 +1,131 @@
+"""The command line: `biasvar new`, `check`, `run` and `schema`."""
+
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from biasvar import __version__
+from biasvar.errors import BiasvarError, suggest
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (BiasvarError, OSError) as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__)
+def main() -> None:
+    """Simulation studies of the bias-variance trade-off.
+
+    \b
+    Start with:
+      biasvar new
+      biasvar run study.yaml --out results
+    """
+
+
+def study_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for option in (
+        click.option(
+            "--allow",
+            multiple=True,
+            metavar="MODULE",
+            help="Let the study import this module, which runs its code.",
+        ),
+        click.option("--replicates", type=int, help="Override the study's number of replicates."),
+        click.argument("study", type=click.Path(path_type=str)),
+    ):
+        command = option(command)
+    return command
+
+
+@main.command()
+@click.argument("example", default="study")
+@click.option("--list", "listing", is_flag=True, help="List the examples.")
+def new(example: str, listing: bool) -> None:
+    """Write a commented study, EXAMPLE.yaml, to start from."""
+    from biasvar.shipped_files import ROOT
+
+    examples = {path.stem: path for path in sorted((ROOT / "config" / "studies").glob("*.yaml"))}
+    if listing:
+        for name, path in examples.items():
+            click.echo(f"{name:16}{re.findall('^title: (.*)', path.read_text('utf-8'), re.M)[0]}")
+        return
+    if example not in examples:
+        raise BiasvarError(f"there is no example '{example}'; {suggest(example, examples)}")
+    files = sorted(examples[example].parent.glob(f"{example}.*"))
+    for file in files:
+        if Path(file.name).exists():
+            raise BiasvarError(f"{file.name} is already here; move it, or work in another folder")
+    for file in files:
+        Path(file.name).write_bytes(file.read_bytes())
+    click.echo(f"Wrote {' and '.join(file.name for file in files)}. Run it with:")
+    click.echo(f"  biasvar run {example}.yaml --out results")
+
+
+@main.command()
+@study_options
+def check(study: str, replicates: int | None, allow: tuple[str, ...]) -> None:
+    """Validate STUDY, and print the jobs and fits that it would take."""
+    from biasvar.pipeline.plan import plan_run
+    from biasvar.pipeline.resources import workload
+
+    (layout,) = plan_run(
+        {"studies": [study], "formats": [], "replicates": replicates, "allow": allow}
+    )
+    click.echo(f"{study} is valid.\n{workload(layout.study)}")
+
+
+@main.command()
+@study_options
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="results",
+    show_default=True,
+    help="Results go to OUT/<the study's name>/.",
+)
+@click.option("--cores", type=click.IntRange(1), help="Cores to use.  [default: all]")
+@click.option(
+    "--language", default="en", show_default=True, help="Of figures and report: en, it or hr."
+)
+@click.option("--formats", default="pdf,png", show_default=True, help="Of figures: pdf, png, svg.")
+@click.option("--style", metavar="FILE", help="A Matplotlib style file for the figures.")
+@click.option("--slurm", is_flag=True, help="Submit the fits to Slurm.")
+@click.option(
+    "--prune", is_flag=True, help="Afterwards, delete the fits of earlier versions of the study."
+)
+@click.argument("further", nargs=-1, metavar="[-- SNAKEMAKE OPTIONS]")
+def run(
+    study: str,
+    out: Path,
+    cores: int | None,
+    slurm: bool,
+    prune: bool,
+    further: tuple[str, ...],
+    **config: Any,
+) -> None:
+    """Run STUDY. Only what is missing or out of date is computed.
+
+    Exits with 0 when the results are complete, 1 for bad input or a failed fit, and 2 for a
+    wrong command line.
+    """
+    from biasvar.pipeline.launch import launch
+
+    click.echo(launch({"studies": [study], **config}, out, cores, slurm, further, prune), nl=False)
+
+
+@main.command()
+def schema() -> None:
+    """Print the study format's JSON Schema, for editors."""
+    from biasvar.study.schema import json_schema
+
+    click.echo(json.dumps(json_schema(), indent=1))

@@ -1,0 +1,1 @@
+"""The decomposition itself. It knows nothing of files, plots or Snakemake."""

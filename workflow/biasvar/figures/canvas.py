@@ -1,0 +1,108 @@
+"""The one style: panels, colours, legends and axes that every figure shares."""
+
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import matplotlib.style
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+
+from biasvar.locales import Words
+
+BIAS, VARIANCE, INK, MARK, GREY = "C0", "C1", "C2", "C3", "C4"
+
+
+@contextmanager
+def styled(own: dict[str, str]) -> Iterator[None]:
+    """Our style and then the user's; their matplotlibrc has no say, so figures repeat anywhere."""
+    with matplotlib.style.context(["default", Path(__file__).with_name("biasvar.mplstyle"), own]):
+        yield
+
+
+def text(words: str, width: int = 0) -> str:
+    """Users' text stays text: a pair of dollars would start mathematics."""
+    return (textwrap.fill(words, width) if width else words).replace("$", r"\$")
+
+
+def colour(name: str) -> Any:
+    """Looked up now, as the style may be gone by the time that a notebook draws."""
+    return mpl.colors.to_rgba(name)
+
+
+def method_styles(count: int) -> list[dict[str, Any]]:
+    """Colour and marker both differ, so that methods can be told apart in grey print."""
+    colours = mpl.rcParams["axes.prop_cycle"].by_key()["color"]
+    styles = zip(cycle(colours[5:] or colours), cycle("os^DvPX"))
+    return [{"color": c, "marker": m, "markersize": 5} for c, m in islice(styles, count)]
+
+
+class Canvas:
+    """A row or grid of panels, with one legend below them that never covers data."""
+
+    def __init__(
+        self, words: Words, panels: int = 1, widths: tuple[float, ...] = (), tall: float = 1
+    ) -> None:
+        columns = 2 if panels == 4 else min(panels, 3)
+        rows = -(-panels // columns)
+        widths = widths or ((1.3,) if panels == 1 else (1 if columns == 2 else 0.75,) * columns)
+        width, height = mpl.rcParams["figure.figsize"]
+        size = (width * sum(widths), height * tall * (1 + 0.8 * (rows - 1)))
+        self.words, self.figure = words, Figure(size, layout="constrained")
+        grid = self.figure.add_gridspec(rows, columns, width_ratios=widths)
+        self.axes = [self.figure.add_subplot(grid[i]) for i in range(panels)]
+        self._legend: dict[str, Any] = {}
+
+    def key(self, label: str, artist: Any) -> None:
+        self._legend.setdefault(text(label), artist[0] if type(artist) is list else artist)
+
+    def finish(self) -> Figure:
+        if self._legend:
+            room = self.figure.get_figwidth() * 72 / mpl.rcParams["font.size"]
+            widths = [0.56 * len(label) + 3.4 for label in self._legend]
+            fit = len(widths) if sum(widths) < room else max(1, int(room / max(widths)))
+            columns = -(-len(widths) // -(-len(widths) // fit))
+            self.figure.legend(
+                self._legend.values(),
+                self._legend.keys(),
+                loc="outside lower center",
+                ncols=columns,
+            )
+        return self.figure
+
+
+def log_axis(ax: Axes, which: str) -> None:
+    """A log scale with plain numbers."""
+    getattr(ax, f"set_{which}scale")("log")
+    axis = getattr(ax, f"{which}axis")
+    low, high = axis.get_view_interval()
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axis.set_minor_formatter(NullFormatter())
+
+
+def is_geometric(values: Any) -> bool:
+    """Whether these values are more evenly spaced on a log scale."""
+    values = np.unique(values)
+    if len(values) < 3 or values[0] <= 0 or values[-1] < 8 * values[0]:
+        return False
+    steps, ratios = np.diff(values), np.diff(np.log(values))
+    return bool(ratios.max() / ratios.sum() < 0.75 * steps.max() / steps.sum())
+
+
+def number_axis(ax: Axes, values: Any) -> None:
+    if is_geometric(values):
+        log_axis(ax, "x")
+    elif np.all(np.mod(values, 1) == 0):
+        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+
+
+def category_axis(ax: Axes, labels: list[str]) -> None:
+    shown = range(0, len(labels), -(-len(labels) // 8))
+    ax.set_xticks(shown, [text(label_[:40], 12) for label_ in (labels[i] for i in shown)])

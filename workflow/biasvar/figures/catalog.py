@@ -1,0 +1,164 @@
+"""Which figures a study gets: its own, checked, or else a default set. Nothing here draws."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from biasvar.arrays import Spec
+from biasvar.errors import StudyError, suggest, under
+from biasvar.study.labels import TUNED, is_number, label, slug
+from biasvar.study.schema import Figure, dump, validate
+
+DEFAULT_FIGURES = 24
+PANELS = 12
+
+# What each kind is about, and the options that it reads.
+KINDS = {
+    "signal": ("scenario", "noise"),
+    "fit": ("scenario", "method", "value"),
+    "fits": ("scenario", "method", "value", "same_scale_as"),
+    "pointwise": ("scenario", "method", "value", "same_scale_as"),
+    "stacked": ("scenario", "method", "noise"),
+    "tradeoff": ("scenario", "method", "baseline", "coefficients", "log"),
+    "best": ("scenario", "methods"),
+    "df": ("scenario", "methods"),
+    "compare": ("scenarios", "methods", "log"),
+    "sweep": ("scenarios", "methods", "x", "parts", "relative", "log"),
+}
+
+
+def resolve_figures(study: Spec) -> Spec:
+    written = study.get("figures") or {
+        name: dump(validate(Figure, figure))
+        for name, figure in islice(_default_set(study), DEFAULT_FIGURES)
+    }
+    figures = {}
+    for name, figure in written.items():
+        with under("figures", name):
+            figures[name] = _checked(study, dict(figure)) | {"slug": slug(name)}
+    return figures
+
+
+def _names(study: Spec, part: str, wanted: list[str]) -> list[str]:
+    """The name that was written before `vary` stands for all its copies."""
+    entries, found = study[part], []
+    for name in wanted:
+        own = [full for full, entry in entries.items() if name in (full, entry["base"])]
+        if not own:
+            raise StudyError(f"the study has no '{name}'; {suggest(name, entries)}")
+        found += own
+    return list(dict.fromkeys(found))
+
+
+def _checked(study: Spec, figure: Spec) -> Spec:
+    kind, reads = figure["kind"], KINDS[figure["kind"]]
+    defaults = dump(validate(Figure, {"kind": kind}))
+    for key, value in figure.items():
+        if key not in (*reads, "caption") and value != defaults.get(key):
+            raise StudyError(f"a {kind} figure reads only {', '.join(reads)} and caption", key)
+    for key in reads:
+        part = {"scenario": "scenarios", "method": "methods", "baseline": "methods"}.get(key, key)
+        if part not in ("scenarios", "methods") or (key == "baseline" and key not in figure):
+            continue
+        with under(key):
+            given = figure.get(key) or list(study[part])
+            names = _names(study, part, [given] if isinstance(given, str) else given)
+            if key != part and len(names) > 1:
+                raise StudyError(f"name one; {suggest('', names)}")
+        figure[key] = names if key == part else names[0]
+    scenarios = {
+        name: study["scenarios"][name] for name in figure.get("scenarios") or [figure["scenario"]]
+    }
+    for name, scenario in scenarios.items():
+        if kind in ("signal", "fit") and scenario["p"] > 1:
+            raise StudyError(f"a {kind} figure needs one predictor, and {name} has {scenario['p']}")
+        if kind in ("compare", "df") and not scenario["has_df"]:
+            raise StudyError(
+                f"{name} has no degrees of freedom: they need a fixed design and noise"
+            )
+        if figure["coefficients"] and "coefficients" not in scenario["spec"]["signal"]:
+            raise StudyError(f"the signal of {name} has none", "coefficients")
+    if "value" in reads:
+        spec = study["methods"][figure["method"]]["spec"]
+        known = ["best", *map(label, spec["values"]), *[TUNED] * ("tune" in spec)]
+        for value in [figure["value"], *figure["same_scale_as"]]:
+            if label(value) not in known:
+                raise StudyError(f"the grid has no {label(value)}; {suggest('', known)}", "value")
+    if kind == "sweep":
+        figure["x"] = _swept(study, list(scenarios), figure.get("x"))
+        figure["panels"] = _panels(study, list(scenarios), figure["x"])
+    panels = len(figure["panels"]) if kind == "sweep" else len(scenarios)
+    if panels * (len(figure["methods"]) if figure["parts"] else 1) > PANELS:
+        raise StudyError(f"that is more than {PANELS} panels; list fewer", "scenarios")
+    return figure
+
+
+def _shared_keys(study: Spec, names: list[str]) -> list[str]:
+    """The keys that vary by number in all these scenarios, the one with most values first."""
+    varied = [study["scenarios"][name]["varied"] for name in names]
+    keys = [key for key in varied[0] if all(is_number(own.get(key)) for own in varied)]
+    return sorted(keys, key=lambda key: -len({own[key] for own in varied}))
+
+
+def _swept(study: Spec, names: list[str], x: str | None) -> str:
+    keys = _shared_keys(study, names)
+    if not keys or (x and x not in keys):
+        raise StudyError(
+            f"must be a key that these scenarios vary by number; {suggest(x, keys)}", "x"
+        )
+    return x or keys[0]
+
+
+def _panels(study: Spec, names: list[str], x: str) -> list[tuple[str, list[str]]]:
+    """Titles and their scenarios, which differ only in x."""
+    entries = {name: study["scenarios"][name] for name in names}
+    several = len({entry["base"] for entry in entries.values()}) > 1
+    panels: dict[str, list[str]] = {}
+    for name, entry in sorted(entries.items(), key=lambda item: item[1]["varied"][x]):
+        others = [f"{short(k)} = {label(v, 6)}" for k, v in entry["varied"].items() if k != x]
+        panels.setdefault(", ".join([entry["base"]] * several + others), []).append(name)
+    return list(panels.items())
+
+
+def short(path: str) -> str:
+    """`noise.snr` as `snr`."""
+    return path.rpartition(".")[2]
+
+
+def _default_set(study: Spec) -> Iterator[tuple[str, Spec]]:
+    """Overviews first, since a large study gets only the first few."""
+    scenarios, methods = study["scenarios"], study["methods"]
+    for base in dict.fromkeys(entry["base"] for entry in scenarios.values()):
+        names = [name for name, entry in scenarios.items() if entry["base"] == base]
+        if len(names) > 1 and (keys := _shared_keys(study, names)):
+            panels = _panels(study, names, keys[0])
+            for start in range(0, len(panels), 6):
+                own = [name for _, group in panels[start : start + 6] for name in group]
+                sweep = {
+                    "kind": "sweep",
+                    "scenarios": own,
+                    "x": keys[0],
+                    "relative": keys[0] == "noise.snr",
+                }
+                yield (
+                    f"sweep_{slug(base)}" + (f"_{start // 6 + 1}" if len(panels) > 6 else ""),
+                    sweep,
+                )
+    gridded = [name for name, entry in methods.items() if len(entry["spec"]["values"]) > 1]
+    with_df = [name for name, entry in scenarios.items() if entry["has_df"]]
+    if gridded and with_df and len(methods) > 1:
+        yield "mse_by_df", {"kind": "compare", "scenarios": with_df[:6]}
+    shown = list(scenarios)
+    if len(shown) > 6:
+        shown = [shown[0], shown[len(shown) // 2], shown[-1]]
+    for name in shown:
+        yield f"best_{scenarios[name]['slug']}", {"kind": "best", "scenario": name}
+    for name in shown:
+        if scenarios[name]["p"] == 1:
+            yield (
+                f"signal_{scenarios[name]['slug']}",
+                {"kind": "signal", "scenario": name, "noise": True},
+            )
+        for method, entry in methods.items():
+            for kind in ["tradeoff"] * (method in gridded) + ["fits"]:
+                figure = {"kind": kind, "scenario": name, "method": method}
+                yield f"{kind}_{scenarios[name]['slug']}_{entry['slug']}", figure

@@ -1,0 +1,256 @@
+"""Figures of the averages: along a grid, between methods and across a sweep."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from biasvar.arrays import Spec
+from biasvar.decomposition.tables import Tables
+from biasvar.figures import canvas as c
+from biasvar.figures.canvas import Canvas, colour, text
+from biasvar.figures.catalog import PANELS, short
+from biasvar.locales import Words
+from biasvar.storage.run import Run
+from biasvar.study.labels import TUNED
+
+PARTS = {"mse": c.INK, "bias2": c.BIAS, "variance": c.VARIANCE}
+
+
+def _grid_rows(tables: Tables, scenario: str, method: str) -> tuple[pd.DataFrame, pd.Series]:
+    """The grid's rows in drawing order, and their places along the axis."""
+    rows = tables.rows(scenario, method)
+    rows = rows[rows.label != TUNED]
+    if rows.value.isna().any():
+        return rows, pd.Series(np.arange(len(rows)), rows.index)
+    rows = rows.sort_values("value")
+    return rows, rows.value
+
+
+def parameter_name(run: Run, method: str) -> str:
+    spec = run.study["methods"][method]["spec"]
+    return "relative_lambda" if spec["params"].get("relative") is True else spec["parameter"]
+
+
+def _title(words: Words, scenario: str, method: str) -> str:
+    return text(f"{words.name(method)} · {words.name(scenario)}", 40)
+
+
+def _two_se(rows: Any, part: str) -> Any:
+    return 2 * np.nan_to_num(rows[f"{part}_se"])
+
+
+def _tradeoff_panel(canvas: Canvas, ax: Axes, tables: Tables, scenario: str, method: str) -> None:
+    words, (rows, x) = canvas.words, _grid_rows(tables, scenario, method)
+    if len(rows) == 1:
+        _best_panel(canvas, ax, tables, scenario, [method])
+        return
+    for part, name in PARTS.items():
+        marker = "o" if len(rows) < 12 else None
+        canvas.key(
+            getattr(words, part), ax.plot(x, rows[part], color=colour(name), marker=marker, ms=5)
+        )
+        if (band := _two_se(rows, part)).any():
+            ax.fill_between(
+                x, rows[part] - band, rows[part] + band, color=colour(name), alpha=0.25, lw=0
+            )
+            canvas.key(words.band, ax.fill_between([], [], color=colour(c.GREY), alpha=0.5, lw=0))
+    best = tables.row(scenario, method)
+    star = ax.plot(x[best.name], best.mse, "*", color=colour(c.MARK), ms=17, mec="white", zorder=4)
+    canvas.key(words.minimum, star)
+    if TUNED in tables.rows(scenario, method).label.tolist():
+        tuned = tables.row(scenario, method, TUNED)
+        canvas.key(words.tuned, ax.axhline(tuned.mse, color=colour(c.MARK), ls=":", lw=1.8))
+    if rows.value.isna().any():
+        c.category_axis(ax, rows.label.tolist())
+    else:
+        c.number_axis(ax, x)
+    ax.set(xlabel=text(words.name(best.parameter)), title=_title(words, scenario, method))
+
+
+def _scale(ax: Axes, mse: pd.Series, log: bool = False) -> None:
+    """A few huge errors would flatten all the others, so they get a log scale."""
+    if mse.min() > 0 and (log or mse.max() > 50 * mse.min()):
+        ax.set_ylim(max(mse.min() / 30, ax.dataLim.minposy / 1.5), mse.max() * 1.5)
+        c.log_axis(ax, "y")
+    else:
+        ax.set_ylim(bottom=0)
+
+
+def overview(tables: Tables, pairs: list[tuple[str, str]], language: str) -> Figure:
+    with c.styled({}):
+        canvas = Canvas(Words(language), len(pairs[:PANELS]))
+        for ax, pair in zip(canvas.axes, pairs, strict=False):
+            _tradeoff_panel(canvas, ax, tables, *pair)
+            if len(rows := _grid_rows(tables, *pair)[0]) > 1:
+                _scale(ax, rows.mse)
+        return canvas.finish()
+
+
+def tradeoff(run: Run, words: Words, figure: Spec) -> Figure:
+    scenario, method = figure["scenario"], figure["method"]
+    canvas = Canvas(words, 2, (0.75, 1.25)) if figure["coefficients"] else Canvas(words)
+    if figure["coefficients"]:
+        beta = run.scenario(scenario).beta
+        assert beta is not None
+        edges = np.linspace(min(beta.min(), 0), max(np.ceil(beta.max()), 0) or 1, 21)
+        canvas.axes[0].hist(beta, edges.tolist(), color=c.GREY, edgecolor="white")
+        canvas.axes[0].set(xlabel=words.coefficients, ylabel=words.count)
+        canvas.axes[0].locator_params(axis="y", integer=True, steps=[1, 2, 5, 10])
+    ax, rows = canvas.axes[-1], _grid_rows(run.tables, scenario, method)[0]
+    _tradeoff_panel(canvas, ax, run.tables, scenario, method)
+    if len(rows) > 1:
+        if "baseline" in figure:
+            line = ax.axhline(
+                run.tables.row(scenario, figure["baseline"]).mse, color=c.INK, ls="--", lw=1.4
+            )
+            canvas.key(f"{words.mse}, {words.name(figure['baseline'])}", line)
+        best, name = run.tables.row(scenario, method), parameter_name(run, method)
+        shown = f"{best.value:.3g}" if len(best.label) > 6 and pd.notna(best.value) else best.label
+        ax.set_title(
+            f"{_title(words, scenario, method)}\n{text(f'{words.minimum}: {words.setting(name, shown)}')}"
+        )
+        ax.set_xlabel(text(words.name(name)))
+        _scale(ax, rows.mse, figure["log"])
+    return canvas.finish()
+
+
+def stacked(run: Run, words: Words, figure: Spec) -> Figure:
+    scenario, method = figure["scenario"], figure["method"]
+    rows, x = _grid_rows(run.tables, scenario, method)
+    even = len(rows) > 1 and rows.value.notna().all() and np.allclose(np.diff(x), np.diff(x)[0])
+    x = x if even else pd.Series(np.arange(len(rows)), rows.index)
+    width = 0.8 * (np.diff(x)[0] if even else 1)
+    canvas = Canvas(words, 1 + figure["noise"])
+    layers = [
+        (
+            words.reducible,
+            [
+                (words.bias2, rows.bias2.clip(0), c.BIAS),
+                (words.variance, rows.variance, c.VARIANCE),
+            ],
+        ),
+        (words.error, [(words.irreducible, rows.noise, c.GREY), (words.reducible, rows.mse, "C5")]),
+    ]
+    best = run.tables.row(scenario, method)
+    for ax, (total, (lower, upper)) in zip(canvas.axes, layers, strict=False):
+        top = lower[1] + upper[1]
+        for (name, heights, fill), bottom in ((lower, 0), (upper, lower[1])):
+            canvas.key(name, ax.bar(x, heights, width, bottom=bottom, color=fill))
+        if (se := _two_se(rows, "mse")).any():
+            canvas.key(words.band, ax.errorbar(x, top, se, fmt="none", color=c.INK, lw=1.2))
+        star = ax.plot(x[best.name], top[best.name] + 0.06 * top.max(), "*", color=c.MARK, ms=14)
+        ax.set(xlabel=text(words.name(parameter_name(run, method))), ylabel=total)
+        c.number_axis(ax, x) if even else c.category_axis(ax, rows.label.tolist())
+    canvas.key(f"{words.minimum}: {words.setting(best.parameter, best.label)}".rstrip(": "), star)
+    return canvas.finish()
+
+
+def _best_panel(
+    canvas: Canvas, ax: Axes, tables: Tables, scenario: str, methods: list[str]
+) -> None:
+    words, summary = canvas.words, tables.summary
+    rows = summary[(summary.scenario == scenario) & summary.method.isin(methods)]
+    y, bias2 = -np.arange(len(rows)), rows.bias2.clip(0)
+    canvas.key(words.bias2, ax.barh(y, bias2, 0.7, color=colour(c.BIAS)))
+    canvas.key(
+        words.variance, ax.barh(y, rows.mse - bias2, 0.7, left=bias2, color=colour(c.VARIANCE))
+    )
+    if (se := _two_se(rows, "mse")).any():
+        canvas.key(
+            words.band, ax.errorbar(rows.mse, y, xerr=se, fmt="none", color=colour(c.INK), lw=1.4)
+        )
+    names = [
+        ", ".join(
+            filter(None, [words.name(row.method), words.setting(row.parameter, row.label[:20])])
+        )
+        for row in rows.itertuples()
+    ]
+    ax.set_yticks(y, [text(name[:70], 36) for name in names])
+    ax.set(xlabel=words.mse, title=text(words.name(scenario), 40))
+    ax.locator_params(axis="x", nbins=5)
+    ax.grid(axis="x")
+    ax.grid(False, axis="y")
+
+
+def best(run: Run, words: Words, figure: Spec) -> Figure:
+    bars = sum(1 + ("tune" in run.study["methods"][name]["spec"]) for name in figure["methods"])
+    canvas = Canvas(words, 1, (1.6,), tall=min(0.45 + 0.11 * bars, 10))
+    _best_panel(canvas, canvas.axes[0], run.tables, figure["scenario"], figure["methods"])
+    return canvas.finish()
+
+
+def _method_lines(canvas: Canvas, ax: Axes, lines: dict[str, pd.DataFrame], x: str, y: str) -> None:
+    for (name, rows), style in zip(lines.items(), c.method_styles(len(lines)), strict=True):
+        style |= (
+            {"markevery": -(-len(rows) // 16)} if len(rows) > 1 else {"markersize": 9, "ls": ""}
+        )
+        canvas.key(canvas.words.name(name), ax.plot(rows[x], rows[y], **style))
+        if (se := _two_se(rows, y)).any():
+            ax.errorbar(rows[x], rows[y], se, fmt="none", color=style["color"], lw=1)
+
+
+def compare(run: Run, words: Words, figure: Spec) -> Figure:
+    canvas = Canvas(words, len(figure["scenarios"]))
+    for ax, scenario in zip(canvas.axes, figure["scenarios"], strict=True):
+        lines = {name: _grid_rows(run.tables, scenario, name)[0] for name in figure["methods"]}
+        _method_lines(canvas, ax, lines, "df", "mse")
+        ax.set(xlabel=words.df, ylabel=words.mse, title=text(words.name(scenario), 30))
+        _scale(ax, pd.concat(rows.mse for rows in lines.values()), figure["log"])
+    return canvas.finish()
+
+
+def df(run: Run, words: Words, figure: Spec) -> Figure:
+    canvas = Canvas(words)
+    lines = {
+        name: _grid_rows(run.tables, figure["scenario"], name)[0] for name in figure["methods"]
+    }
+    (ax,) = canvas.axes
+    ax.axline((0, 0), slope=1, color=c.GREY, ls="--", lw=1.2)
+    _method_lines(
+        canvas,
+        ax,
+        {k: rows for k, rows in lines.items() if rows.nonzero.notna().any()},
+        "nonzero",
+        "df",
+    )
+    ax.set(xlabel=words.nonzero, ylabel=words.df, title=text(words.name(figure["scenario"]), 40))
+    return canvas.finish()
+
+
+def sweep(run: Run, words: Words, figure: Spec) -> Figure:
+    def line(scenarios: list[str], method: str) -> pd.DataFrame:
+        value = TUNED if "tune" in run.study["methods"][method]["spec"] else "best"
+        rows = pd.DataFrame([run.tables.row(name, method, value) for name in scenarios])
+        rows["x"] = [run.study["scenarios"][name]["varied"][figure["x"]] for name in scenarios]
+        return rows.assign(relative=rows.error / rows.noise, relative_se=rows.mse_se / rows.noise)
+
+    groups = [[method] for method in figure["methods"]] if figure["parts"] else [figure["methods"]]
+    panels = [(title, own, group) for title, own in figure["panels"] for group in groups]
+    canvas = Canvas(words, len(panels))
+    for ax, (title, scenarios, methods) in zip(canvas.axes, panels, strict=True):
+        lines = {method: line(scenarios, method) for method in methods}
+        rows, relative = pd.concat(lines.values()), figure["relative"] and not figure["parts"]
+        if figure["parts"]:
+            for part, name in PARTS.items():
+                bars = ax.errorbar(
+                    rows.x,
+                    rows[part],
+                    _two_se(rows, part),
+                    color=name,
+                    elinewidth=1,
+                    marker="o",
+                    ms=4,
+                )
+                canvas.key(getattr(words, part), bars.lines[0])
+            title = " · ".join(filter(None, [words.name(methods[0]), title]))
+        else:
+            _method_lines(canvas, ax, lines, "x", "relative" if relative else "mse")
+            ax.set_ylabel(words.relative_error if relative else words.mse)
+        ax.set(xlabel=text(short(figure["x"])), title=text(title, 32))
+        c.number_axis(ax, rows.x)
+        if figure["log"] or not relative:
+            _scale(ax, rows.relative if relative else rows.mse, figure["log"])
+    return canvas.finish()

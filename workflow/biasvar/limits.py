@@ -1,0 +1,27 @@
+"""Limits on input, far above real use. docs/study.md lists them."""
+
+from biasvar.errors import StudyError
+
+LIMITS = {
+    "bytes in a study file": 1_000_000,
+    "levels of nesting": 30,
+    "entries in a study file": 500_000,
+    "characters in a name": 200,
+    "characters in a formula": 2_000,
+    "bytes in a data file": 1_000_000_000,
+    "values in a grid": 10_000,
+    "copies of a scenario or method": 10_000,
+    "pairs of scenario and method": 50_000,
+    "jobs": 200_000,
+    "figures": 200,
+    "replicates": 1_000_000_000,
+    "points in a design": 5_000_000,
+    "predictors": 20_000,
+    "numbers in a design": 200_000_000,
+    "numbers that one fit job holds": 2_000_000_000,
+}
+
+
+def within_limit(amount: float, what: str) -> None:
+    if amount > LIMITS[what]:
+        raise StudyError(f"too many {what}: {amount:,.0f}, and the limit is {LIMITS[what]:,}")

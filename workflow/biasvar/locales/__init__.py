@@ -1,0 +1,47 @@
+"""The words of figures and reports. A language is one file in this folder."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from biasvar.errors import StudyError, suggest
+
+
+def language_file(language: str) -> Path:
+    files = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml"))}
+    if language not in files:
+        raise StudyError(f"unknown language '{language}'; {suggest(language, files)}", "language")
+    return files[language]
+
+
+@cache
+def _entries(language: str) -> dict[str, Any]:
+    return YAML(typ="safe", pure=True).load(language_file(language))
+
+
+class Words:
+    """`words.bias2` is a term, and `words.captions["fit"]` a template to fill."""
+
+    def __init__(self, language: str) -> None:
+        self.language, self.entries = language, _entries(language)
+
+    def __getattr__(self, key: str) -> Any:
+        try:
+            return self.__dict__["entries"][key]
+        except KeyError:
+            raise AttributeError(key) from None
+
+    def name(self, name: str) -> str:
+        """A built-in method, a parameter or a lecture's scenario; any other name stays as it is."""
+        return self.entries["names"].get(name, name)
+
+    def setting(self, parameter: str, label: str) -> str:
+        if label == "tuned":
+            return self.tuned
+        return f"{self.name(parameter)} = {label}" if parameter else ""
+
+    def check(self, check: Any) -> str:
+        where = ", ".join(filter(None, [check.scenario, check.method, check.setting]))
+        return f"{self.claims[check.claim]} ({where})"

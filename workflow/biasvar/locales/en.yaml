@@ -1,0 +1,114 @@
+bias2: bias²
+variance: variance
+mse: MSE
+error: prediction error
+reducible: reducible error
+irreducible: irreducible error
+relative_error: error / noise
+signal: signal f
+noise: noise ε
+observation: observation y
+data: data
+fit: fit
+fits: fits
+mean_fit: mean fit
+minimum: minimum
+df: degrees of freedom
+nonzero: non-zero coefficients
+coefficients: true coefficients
+estimated_coefficients: estimated coefficients
+count: count
+point: point
+exact: exact
+simulated: simulated
+tuned: tuned
+best: best
+scenario: scenario
+method: method
+setting_heading: setting
+source: source
+gap: gap to best
+band: ±2 standard errors
+
+names:
+  least_squares: least squares
+  elastic_net: elastic net
+  relaxed_lasso: relaxed lasso
+  forward_stepwise: forward stepwise
+  smoothing_spline: smoothing spline
+  knn: kNN
+  pcr: PCR
+  lambda: λ
+  relative_lambda: λ / λmax
+
+captions:
+  signal: The true signal of {scenario}.
+  signal_noise: The signal of {scenario} and one sample. An observation is the signal plus noise.
+  fit: One sample of {scenario}, and the fit of {method}.
+  fits: "{method} on {scenario}: fits to many samples, their mean and the truth, and bias² and variance at each point."
+  pointwise: Bias² and variance at each point for {method} on {scenario}.
+  stacked: Bias² and variance add up to the reducible error of {method} on {scenario}.
+  tradeoff: MSE, bias² and variance of {method} on {scenario}. Simulated curves have bands of ±2 standard errors.
+  best: Each method on {scenario} at its best setting if f were known, and tuned where asked. Whiskers are ±2 standard errors.
+  compare: MSE against effective degrees of freedom, which puts different methods on one scale.
+  df: Effective degrees of freedom against the mean number of non-zero coefficients on {scenario}.
+  sweep: Each method across {x}, tuned where asked and otherwise at its best setting. Whiskers are ±2 standard errors.
+
+report:
+  answer: The answer
+  answer_note: >-
+    Each method is shown at its best setting if f were known; a tuned row chooses its setting from
+    the data. ± is one standard error, and exact values have none. Where a simulation is involved,
+    the gap comes from the same replicates of both methods, so it can differ a little from the
+    difference of the errors shown.
+  clear: clear
+  unclear: too close to call
+  edge: at the edge of the grid
+  explore: Explore
+  log_scale: log scale
+  tradeoff: The trade-off
+  pointwise: At each point
+  fits: Fits and truth
+  coefficients: Coefficients
+  not_drawn: This study is too large for its individual fits to be drawn here.
+  figures: Figures
+  checks: Checks
+  check_heading: [claim, computed, expected, tolerance, verdict]
+  agreement: Comparisons of exact rows with their simulation
+  download: Download the full table (CSV)
+  reproduce: Reproduce this run
+  replicates: replicates
+  seed: seed
+  study_file: The study file
+  needs_script: The explorer needs JavaScript.
+
+verdicts: {pass: pass, fail: fail, undecided: undecided, not applicable: not applicable}
+
+claims:
+  agree_bias2: Simulated bias² agrees with the formula
+  agree_variance: Simulated variance agrees with the formula
+  agree_mse: Simulated MSE agrees with the formula
+  agree_df: Simulated degrees of freedom agree with the formula
+  best_degree: The best degree is 5
+  degree_5_error: The exact error at degree 5 is the slide's, to every digit
+  degree_5_simulation: The slide's simulation after set.seed(123) repeats to every digit
+  polynomial_variance: A polynomial's variance is σ²(d+1)/n
+  knn_variance: The variance of kNN is σ²/k
+  knn_4_our_ties: The exact error at k = 4 with ties going to the smaller x
+  knn_4_slide_ties: The neighbours that R's kknn chose at k = 4 give the slide's error, to every digit
+  knn_4_any_ties: The slide's error at k = 4 lies between the best and the worst way to break the ties
+  knn_4_simulation: The slide's unseeded simulation at k = 4 is within 3 standard errors of the exact error
+  best_k: The best k is 3
+  best_k_error: The exact error at the best k
+  least_squares_mse: The MSE of least squares is σ²p/n, whatever β is
+  least_squares_bias: Least squares has no bias; a bias² of 0.006 is an artefact of 100 replicates
+  ridge_best: The best λ of ridge
+  ridge_minimum: The lowest MSE of ridge
+  ridge_wins: Ridge at its best has a lower MSE than least squares
+  ridge_loses: Ridge at λ = 25 has a higher MSE than least squares
+  lasso_minimum: The lowest MSE of the lasso
+  lasso_place: The lasso's best λ in this range beats every λ outside it
+  lasso_wins: The lasso at its best has a lower MSE than ridge at its best
+  lasso_near_ridge: The lasso at its best is within 5% of ridge at its best
+  lasso_gains_little: The lasso gains under 1% on least squares
+  lasso_loses: From λ = 1 on, the lasso has a higher MSE than least squares

@@ -1,0 +1,124 @@
+bias2: pristranost²
+variance: varijanca
+mse: MSE
+error: očekivana greška
+reducible: smanjiva greška
+irreducible: nesmanjiva greška
+relative_error: greška / šum
+signal: signal f
+noise: šum ε
+observation: opažanje y
+data: podaci
+fit: procjena
+fits: procjene
+mean_fit: prosječna procjena
+minimum: minimum
+df: stupnjevi slobode
+nonzero: koeficijenti različiti od nule
+coefficients: stvarni koeficijenti
+estimated_coefficients: procijenjeni koeficijenti
+count: učestalost
+point: točka
+exact: egzaktno
+simulated: simulirano
+tuned: podešeno
+best: najbolja
+scenario: scenarij
+method: metoda
+setting_heading: postavka
+source: izračun
+gap: zaostatak za najboljom
+band: ±2 standardne greške
+
+names:
+  least_squares: najmanji kvadrati
+  elastic_net: elastična mreža
+  relaxed_lasso: relaksirani lasso
+  forward_stepwise: odabir unaprijed
+  smoothing_spline: izglađujući splajn
+  polynomial: polinom
+  kernel: jezgra
+  knn: kNN
+  pcr: PCR
+  lambda: λ
+  relative_lambda: λ / λmax
+  degree: stupanj
+  steps: koraci
+  components: komponente
+  bandwidth: širina jezgre
+  lecture: predavanje
+  mixed: miješani
+  dense: gusti
+  sparse: rijetki
+
+captions:
+  signal: Stvarni signal u scenariju {scenario}.
+  signal_noise: Signal u scenariju {scenario} i jedan uzorak. Opažanje je zbroj signala i šuma.
+  fit: "Jedan uzorak iz scenarija {scenario} i njegova procjena: {method}."
+  fits: "{method}, scenarij {scenario}: procjene na mnogo uzoraka, njihov prosjek i stvarna f; pristranost² i varijanca u svakoj točki."
+  pointwise: "Pristranost² i varijanca u svakoj točki: {method}, scenarij {scenario}."
+  stacked: "Pristranost² i varijanca zajedno čine smanjivu grešku: {method}, scenarij {scenario}."
+  tradeoff: "MSE, pristranost² i varijanca: {method}, scenarij {scenario}. Simulirane krivulje imaju pojas od ±2 standardne greške."
+  best: Svaka metoda u scenariju {scenario}, s najboljom postavkom kad bi f bila poznata i, gdje je zatraženo, podešena iz podataka. Crtice označuju ±2 standardne greške.
+  compare: MSE prema efektivnim stupnjevima slobode, koji različite metode svode na istu ljestvicu.
+  df: Efektivni stupnjevi slobode prema prosječnom broju koeficijenata različitih od nule u scenariju {scenario}.
+  sweep: Svaka metoda u ovisnosti o {x}, podešena iz podataka gdje je zatraženo, a inače s najboljom postavkom. Crtice označuju ±2 standardne greške.
+
+report:
+  answer: Odgovor
+  answer_note: >-
+    Svaka je metoda prikazana s najboljom postavkom kad bi f bila poznata; redak „podešeno” postavku
+    bira iz podataka. ± označuje jednu standardnu grešku, a egzaktne je vrijednosti nemaju. Gdje
+    sudjeluje simulacija, zaostatak se računa na istim ponavljanjima obiju metoda, pa može malo
+    odstupati od razlike između prikazanih grešaka.
+  clear: jasan
+  unclear: premalen za zaključak
+  edge: na rubu mreže
+  explore: Istražite
+  log_scale: logaritamska ljestvica
+  tradeoff: Kompromis
+  pointwise: U svakoj točki
+  fits: Procjene i stvarna f
+  coefficients: Koeficijenti
+  not_drawn: Studija je prevelika da bi se ovdje crtale pojedinačne procjene.
+  figures: Slike
+  checks: Provjere
+  check_heading: [tvrdnja, izračunato, očekivano, tolerancija, ishod]
+  agreement: Usporedbe egzaktnih redaka sa simulacijom
+  download: Preuzmite cijelu tablicu (CSV)
+  reproduce: Kako ponoviti izračun
+  replicates: ponavljanja
+  seed: sjeme
+  study_file: Datoteka studije
+  needs_script: Za istraživanje je potreban JavaScript.
+
+verdicts: {pass: prolazi, fail: ne prolazi, undecided: neodlučeno, not applicable: nije primjenjivo}
+
+claims:
+  agree_bias2: Simulirana pristranost² slaže se s formulom
+  agree_variance: Simulirana varijanca slaže se s formulom
+  agree_mse: Simulirani MSE slaže se s formulom
+  agree_df: Simulirani stupnjevi slobode slažu se s formulom
+  best_degree: Najbolji je stupanj 5
+  degree_5_error: Egzaktna greška za stupanj 5 u svakoj je znamenki jednaka onoj s predavanja
+  degree_5_simulation: Simulacija s predavanja nakon set.seed(123) ponavlja se u svakoj znamenki
+  polynomial_variance: Varijanca polinoma je σ²(d+1)/n
+  knn_variance: Varijanca metode kNN je σ²/k
+  knn_4_our_ties: Egzaktna greška za k = 4 kad se među jednako udaljenima bira manji x
+  knn_4_slide_ties: Susjedi koje je za k = 4 odabrao R-ov kknn daju grešku s predavanja u svakoj znamenki
+  knn_4_any_ties: Greška s predavanja za k = 4 leži između najboljeg i najgoreg izbora jednako udaljenih susjeda
+  knn_4_simulation: Simulacija s predavanja za k = 4, bez sjemena, unutar je 3 standardne greške od egzaktne greške
+  best_k: Najbolji k je 3
+  best_k_error: Egzaktna greška za najbolji k
+  least_squares_mse: MSE metode najmanjih kvadrata je σ²p/n, bez obzira na β
+  least_squares_bias: Metoda najmanjih kvadrata je nepristrana; pristranost² od 0.006 posljedica je samo 100 ponavljanja
+  ridge_best: Najbolji λ za ridge
+  ridge_minimum: Najmanji MSE za ridge
+  ridge_wins: Najbolji ridge ima manji MSE od metode najmanjih kvadrata
+  ridge_loses: Ridge uz λ = 25 ima veći MSE od metode najmanjih kvadrata
+  lasso_minimum: Najmanji MSE za lasso
+  lasso_place: Najbolji λ za lasso u ovom rasponu bolji je od svakog λ izvan njega
+  lasso_wins: Najbolji lasso ima manji MSE od najboljeg ridgea
+  lasso_near_ridge: Najbolji lasso unutar je 5% od najboljeg ridgea
+  lasso_gains_little: Lasso dobiva manje od 1% prema metodi najmanjih kvadrata
+  lasso_loses: Od λ = 1 nadalje lasso ima veći MSE od metode najmanjih kvadrata

@@ -1,0 +1,125 @@
+bias2: distorsione²
+variance: varianza
+mse: MSE
+error: errore di previsione
+reducible: errore riducibile
+irreducible: errore irriducibile
+relative_error: errore / rumore
+signal: segnale f
+noise: rumore ε
+observation: osservazione y
+data: dati
+fit: stima
+fits: stime
+mean_fit: stima media
+minimum: minimo
+df: gradi di libertà
+nonzero: coefficienti non nulli
+coefficients: coefficienti veri
+estimated_coefficients: coefficienti stimati
+count: frequenza
+point: punto
+exact: esatto
+simulated: simulato
+tuned: scelto dai dati
+best: migliore
+scenario: scenario
+method: metodo
+setting_heading: regolazione
+source: calcolo
+gap: scarto dal migliore
+band: ±2 errori standard
+
+names:
+  least_squares: minimi quadrati
+  elastic_net: elastic net
+  relaxed_lasso: lasso rilassato
+  forward_stepwise: selezione in avanti
+  smoothing_spline: spline di lisciamento
+  polynomial: polinomio
+  kernel: nucleo
+  knn: kNN
+  pcr: PCR
+  lambda: λ
+  relative_lambda: λ / λmax
+  degree: grado
+  steps: passi
+  components: componenti
+  bandwidth: ampiezza di banda
+  df: gdl
+  lecture: lezione
+  mixed: misto
+  dense: denso
+  sparse: sparso
+
+captions:
+  signal: Il vero segnale nello scenario {scenario}.
+  signal_noise: Il segnale nello scenario {scenario} e un campione. Un'osservazione è segnale più rumore.
+  fit: "Un campione dello scenario {scenario} e la sua stima: {method}."
+  fits: "{method}, scenario {scenario}: le stime su molti campioni, la loro media e la vera f; distorsione² e varianza in ogni punto."
+  pointwise: "Distorsione² e varianza in ogni punto: {method}, scenario {scenario}."
+  stacked: "Distorsione² e varianza, sommate, danno l'errore riducibile: {method}, scenario {scenario}."
+  tradeoff: "MSE, distorsione² e varianza: {method}, scenario {scenario}. Le curve simulate hanno bande di ±2 errori standard."
+  best: Ogni metodo nello scenario {scenario}, con la regolazione migliore se f fosse nota e, dove richiesto, con quella scelta dai dati. I baffi indicano ±2 errori standard.
+  compare: MSE in funzione dei gradi di libertà effettivi, che mettono metodi diversi sulla stessa scala.
+  df: Gradi di libertà effettivi in funzione del numero medio di coefficienti non nulli nello scenario {scenario}.
+  sweep: Ogni metodo al variare di {x}, con la regolazione scelta dai dati dove richiesto, altrimenti con la migliore. I baffi indicano ±2 errori standard.
+
+report:
+  answer: La risposta
+  answer_note: >-
+    Ogni metodo compare con la regolazione migliore se f fosse nota; la riga «scelto dai dati» la
+    ricava dal campione. ± indica un errore standard; i valori esatti non ne hanno. Dove entra una
+    simulazione, lo scarto è calcolato sulle stesse repliche per i due metodi e può quindi differire
+    un poco dalla differenza tra gli errori mostrati.
+  clear: netto
+  unclear: troppo piccolo per decidere
+  edge: al bordo della griglia
+  explore: Esplora
+  log_scale: scala logaritmica
+  tradeoff: Il compromesso
+  pointwise: In ogni punto
+  fits: Stime e vera f
+  coefficients: Coefficienti
+  not_drawn: Lo studio è troppo grande per disegnare qui le singole stime.
+  figures: Figure
+  checks: Verifiche
+  check_heading: [affermazione, calcolato, atteso, tolleranza, esito]
+  agreement: Confronti tra righe esatte e simulazione
+  download: Scarica la tabella completa (CSV)
+  reproduce: Come riprodurre i risultati
+  replicates: repliche
+  seed: seme
+  study_file: Il file dello studio
+  needs_script: Per esplorare serve JavaScript.
+
+verdicts: {pass: superata, fail: fallita, undecided: indecisa, not applicable: non applicabile}
+
+claims:
+  agree_bias2: La distorsione² simulata concorda con la formula
+  agree_variance: La varianza simulata concorda con la formula
+  agree_mse: L'MSE simulato concorda con la formula
+  agree_df: I gradi di libertà simulati concordano con la formula
+  best_degree: Il grado migliore è 5
+  degree_5_error: L'errore esatto al grado 5 coincide in ogni cifra con quello della lezione
+  degree_5_simulation: La simulazione della lezione dopo set.seed(123) si ripete in ogni cifra
+  polynomial_variance: La varianza di un polinomio è σ²(d+1)/n
+  knn_variance: La varianza di kNN è σ²/k
+  knn_4_our_ties: L'errore esatto per k = 4, scegliendo a pari distanza la x minore
+  knn_4_slide_ties: I vicini scelti da kknn di R per k = 4 danno in ogni cifra l'errore della lezione
+  knn_4_any_ties: L'errore della lezione per k = 4 sta tra la scelta migliore e la peggiore dei vicini a pari distanza
+  knn_4_simulation: La simulazione della lezione per k = 4, senza seme, dista meno di 3 errori standard dall'errore esatto
+  best_k: Il k migliore è 3
+  best_k_error: L'errore esatto con il k migliore
+  least_squares_mse: L'MSE dei minimi quadrati è σ²p/n, qualunque sia β
+  least_squares_bias: I minimi quadrati non sono distorti; una distorsione² di 0.006 è un artefatto di 100 repliche
+  ridge_best: Il λ migliore per ridge
+  ridge_minimum: L'MSE minimo di ridge
+  ridge_wins: Il miglior ridge ha un MSE inferiore ai minimi quadrati
+  ridge_loses: Ridge con λ = 25 ha un MSE superiore ai minimi quadrati
+  lasso_minimum: L'MSE minimo del lasso
+  lasso_place: Il miglior λ del lasso in questo intervallo batte ogni λ esterno
+  lasso_wins: Il miglior lasso ha un MSE inferiore al miglior ridge
+  lasso_near_ridge: Il miglior lasso dista meno del 5% dal miglior ridge
+  lasso_gains_little: Il lasso guadagna meno dell'1% sui minimi quadrati
+  lasso_loses: Da λ = 1 in poi il lasso ha un MSE superiore ai minimi quadrati

@@ -1,0 +1,33 @@
+"""Methods: a learner and a grid of one tuning parameter."""
+
+from importlib import import_module
+
+from biasvar.arrays import Spec
+from biasvar.methods.base import Method
+
+# A kind lives in the module of its name, which is imported only when it is used.
+BUILT_IN = {
+    "least_squares": "LeastSquares",
+    "ridge": "Ridge",
+    "lasso": "Lasso",
+    "elastic_net": "ElasticNet",
+    "relaxed_lasso": "RelaxedLasso",
+    "forward_stepwise": "ForwardStepwise",
+    "pcr": "PrincipalComponents",
+    "polynomial": "Polynomial",
+    "knn": "NearestNeighbours",
+    "smoothing_spline": "SmoothingSpline",
+    "kernel": "KernelRegression",
+}
+
+
+def method_class(kind: object) -> type[Method]:
+    """The class of a built-in; any other kind is a scikit-learn regressor."""
+    module, name = "estimator", "Estimator"
+    if isinstance(kind, str) and kind in BUILT_IN:
+        module, name = kind, BUILT_IN[kind]
+    return getattr(import_module(f"biasvar.methods.{module}"), name)
+
+
+def make_method(spec: Spec) -> Method:
+    return method_class(spec["kind"]).from_spec(spec)

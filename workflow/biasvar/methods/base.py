@@ -1,0 +1,129 @@
+"""What every method provides. Responses and fits are matrices with a column per replicate."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+from annotated_types import Ge
+
+from biasvar.arrays import Array, Indices, Spec
+from biasvar.errors import StudyError
+from biasvar.study.labels import label
+
+Penalties = tuple[Annotated[float, Ge(0)], ...]
+Counts = tuple[Annotated[int, Ge(0)], ...]
+
+
+class Task(NamedTuple):
+    """Train on X, and predict at `new` and then, if `fitted`, at X itself."""
+
+    X: Array
+    new: Array
+    fitted: bool
+    names: tuple[str, ...] = ()
+
+    @property
+    def points(self) -> Array:
+        if not self.fitted:
+            return self.new
+        return np.vstack([self.new, self.X]) if len(self.new) else self.X
+
+
+class Shape(NamedTuple):
+    """A task's size: n training points, p predictors and m points to predict at."""
+
+    n: int
+    p: int
+    m: int
+
+
+class Cost(NamedTuple):
+    """Rough operation counts, at about 1e10 a second. They size shards, so they are never timed."""
+
+    setup: float  # for each design
+    replicate: float
+    numbers: float  # held in memory
+
+
+class Learner(ABC):
+    """A method made ready for one task."""
+
+    basis: Array | None = None  # where set, the fitted values are basis @ fit
+
+    @abstractmethod
+    def fit(self, y: Array, seeds: Indices | None = None) -> Iterable[Array]:
+        """For each grid value in turn, the fitted values or their coordinates in `basis`."""
+
+    def predict(self, y: Array, seeds: Indices | None = None) -> Iterable[Array]:
+        """For each grid value in turn, the fitted values."""
+        fits, basis = self.fit(y, seeds), self.basis
+        return fits if basis is None else (basis @ fit for fit in fits)
+
+    def coefficients(self, y: Array) -> Array:
+        """β and then the intercept, shape (values, p + 1, replicates); linear models only."""
+        raise NotImplementedError
+
+
+class Smoother(Learner):
+    """A learner whose fitted values are S·y, with an S for each grid value."""
+
+    @abstractmethod
+    def variance(self, noise: Array) -> Array:
+        """Σⱼ Sᵢⱼ²·σⱼ² from the σⱼ², shape (values, points)."""
+
+    @abstractmethod
+    def trace(self) -> Array:
+        """Σᵢ Sᵢᵢ over the training points, for each value."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method(ABC):
+    """A subclass's own fields are its `params`; their annotations validate them."""
+
+    parameters: ClassVar[tuple[str, ...]] = ()  # what a grid may name
+    has_coefficients: ClassVar[bool] = False  # whether it fits Xβ + intercept
+    selects: ClassVar[bool] = False  # whether it sets coefficients to 0
+
+    parameter: str = ""
+    values: tuple[Any, ...] = (None,)  # ascending where they are numbers
+
+    @classmethod
+    def from_spec(cls, spec: Spec) -> Self:
+        return cls(parameter=spec["parameter"], values=tuple(spec["values"]), **spec["params"])
+
+    @property
+    def linear(self) -> bool:
+        """Whether the fit is linear in y, so that its learner is a Smoother."""
+        return True
+
+    @abstractmethod
+    def learner(self, task: Task) -> Learner: ...
+
+    @abstractmethod
+    def cost(self, shape: Shape) -> Cost: ...
+
+    def check(self, X: Array) -> None:  # noqa: B027
+        """Raise a StudyError if the method cannot be fitted on this design."""
+
+    def calibrated(self, X: Array, f: Array) -> Self:
+        """The method with a grid that is relative to the scenario made absolute."""
+        return self
+
+    def setting(self, index: int) -> str:
+        """A grid value in words, as `k = 4`."""
+        return f"{self.parameter} = {label(self.values[index])}" if self.parameter else ""
+
+    def at_most(self, largest: int, reason: str) -> None:
+        if self.values[-1] > largest:
+            raise StudyError(
+                f"{label(self.values[-1])} is too large: {reason}, so the largest is {largest}",
+                f"grid.{self.parameter}",
+            )
+
+
+def one_predictor(X: Array) -> Array:
+    if X.shape[1] != 1:
+        raise StudyError(f"takes one predictor, and the design has {X.shape[1]}", "kind")
+    return X[:, 0]

@@ -1,0 +1,97 @@
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+from annotated_types import Gt
+
+from biasvar.arrays import Array, Indices
+from biasvar.methods.base import Cost, Method, Shape, Smoother, Task
+from biasvar.methods.predictors import standardized
+
+KEPT = 2**24  # weights kept between blocks of replicates; more are worked out again
+
+
+@dataclass(frozen=True, kw_only=True)
+class KernelRegression(Method):
+    """f̂(x) = a, where a and b minimise Σ wⱼ·(yⱼ − a − bᵀ(xⱼ − x))², wⱼ = exp(−‖xⱼ − x‖²/2h²).
+
+    `degree: 0` holds b at 0 (Nadaraya-Watson), and `degree: 1` is local linear regression.
+    """
+
+    parameters = ("bandwidth",)
+
+    values: tuple[Annotated[float, Gt(0)], ...]
+    degree: Literal[0, 1] = 0
+    standardize: bool = False
+
+    def cost(self, shape: Shape) -> Cost:
+        weights = len(self.values) * shape.n * shape.m
+        setup = weights * (50 + self.degree * 10 * shape.p**2)
+        return Cost(setup, weights + setup / 64 * (weights > KEPT), 2 * KEPT)
+
+    def learner(self, task: Task) -> "LocalWeights":
+        return LocalWeights(task, self)
+
+
+class LocalWeights(Smoother):
+    """S is worked out a few rows at a time, so a large one is never held whole."""
+
+    def __init__(self, task: Task, method: KernelRegression) -> None:
+        scaling = standardized(task.X, True, method.standardize)
+        self._method, self._new = method, len(task.new)
+        self._Z, self._points = scaling.apply(task.X), scaling.apply(task.points)
+        self._kept: list[tuple[int, slice, Array]] = []
+
+    def _rows(self) -> Iterable[tuple[int, slice, Array]]:
+        if len(self._method.values) * len(self._Z) * len(self._points) > KEPT:
+            return self._work_out()
+        self._kept = self._kept or list(self._work_out())
+        return self._kept
+
+    def _work_out(self) -> Iterator[tuple[int, slice, Array]]:
+        Z, step = self._Z, max(1, 2**16 // self._Z.size)
+        for start in range(0, len(self._points), step):
+            rows = slice(start, start + step)
+            offsets = Z - self._points[rows, None]
+            squares = np.einsum("ijk,ijk->ij", offsets, offsets)
+            # Measured from the nearest point, no row of weights underflows or cancels.
+            nearest = Z[squares.argmin(axis=1)]
+            squares -= squares.min(axis=1, keepdims=True)
+            offsets = Z - nearest[:, None]
+            for v, bandwidth in enumerate(self._method.values):
+                weights = np.exp(squares * (-0.5 / bandwidth**2))
+                weights *= 1 / weights.sum(axis=1, keepdims=True)
+                if self._method.degree:
+                    weights = _tilted(weights, offsets, self._points[rows] - nearest)
+                yield v, rows, weights
+
+    def fit(self, y: Array, seeds: Indices | None = None) -> Array:
+        fits = np.empty((len(self._method.values), len(self._points), y.shape[1]))
+        for v, rows, weights in self._rows():
+            fits[v, rows] = weights @ y
+        return fits
+
+    def variance(self, noise: Array) -> Array:
+        variances = np.empty((len(self._method.values), len(self._points)))
+        for v, rows, weights in self._rows():
+            variances[v, rows] = weights**2 @ noise
+        return variances
+
+    def trace(self) -> Array:
+        traces = np.zeros(len(self._method.values))
+        for v, rows, weights in self._rows():
+            traces[v] += np.trace(weights, rows.start - self._new)
+        return traces
+
+
+def _tilted(weights: Array, offsets: Array, target: Array) -> Array:
+    """wⱼ·(1 + (xⱼ − x̄)ᵀΣ⁺(x − x̄)), with x̄ and Σ the weighted mean and covariance."""
+    mean = weights[:, None] @ offsets
+    centred = offsets - mean
+    weighted = centred * weights[..., None]
+    covariance = weighted.transpose(0, 2, 1) @ centred
+    covariance[np.abs(covariance) < 1e-290] = 0  # where weights underflow, no slope is known
+    gap = target[..., None] - mean.transpose(0, 2, 1)
+    slope = np.linalg.pinv(covariance, 1e-12, hermitian=True) @ gap
+    return weights + (weighted @ slope)[..., 0]

@@ -1,0 +1,60 @@
+"""Loops compiled by Numba, and their cache."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _cache_folder() -> Path | None:
+    # Numba notices a change in a kernel's own file, but not in one that it calls.
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("biasvar")
+    folder = Path(root, hashlib.sha256(sources + numba.__version__.encode()).hexdigest()[:16])
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return None
+    return folder if os.access(folder, os.W_OK) else None
+
+
+_CACHE = _cache_folder()
+# Only sums may be reordered; NaN and infinity keep their meaning.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract", "nsz"}}
+
+
+def inner(function: F) -> F:
+    """A function that only kernels call."""
+    return cast(F, numba.njit(**_OPTIONS)(function))
+
+
+def summing(function: F) -> F:
+    """An inner function whose sums may be reordered, which lets them use vector instructions."""
+    return cast(F, numba.njit(**{**_OPTIONS, "fastmath": {"contract", "nsz", "reassoc"}})(function))
+
+
+def kernel(signature: str) -> Callable[[F], F]:
+    """Compile now, or load from the cache. Of jobs that start together, one compiles."""
+
+    def compile_once(function: F) -> F:
+        lock: AbstractContextManager[Any] = FileLock(_CACHE / "lock") if _CACHE else nullcontext()
+        config: Any = numba.config
+        users_folder, config.CACHE_DIR = config.CACHE_DIR, str(_CACHE)
+        try:
+            compiled = numba.njit(cache=bool(_CACHE), **_OPTIONS)(function)
+        finally:
+            config.CACHE_DIR = users_folder
+        with lock:
+            compiled.compile(signature)
+        compiled.disable_compile()
+        return cast(F, compiled)
+
+    return compile_once

@@ -1,0 +1,110 @@
+"""Who the nearest neighbours are, ties included."""
+
+import numpy as np
+from scipy.sparse import coo_array, vstack
+from scipy.spatial import KDTree
+
+from biasvar.arrays import Array, Indices
+from biasvar.methods.base import Task
+from biasvar.methods.predictors import Standardized
+
+TIE = 1e-9
+
+
+class Neighbourhoods:
+    """`cells[s, i]` is the (s+1)-th neighbour of point i.
+
+    A cell is a set of training rows that share their weight, so a cell of c rows fills up to c
+    places in a row. Cells are numbered: the n single rows, the groups of identical rows, and
+    then the cells that ties or a point's own twins make.
+    """
+
+    def __init__(self, task: Task, scaling: Standardized, k: int, share: bool) -> None:
+        n = len(task.X)
+        order = np.lexsort(task.X.T[::-1])
+        starts = np.r_[True, (task.X[order[1:]] != task.X[order[:-1]]).any(axis=1)]
+        self._order, self._starts = order, np.flatnonzero(starts)
+        self._counts = np.diff(np.r_[self._starts, n])
+        self._group = np.empty(n, np.intp)
+        self._group[order] = np.cumsum(starts) - 1
+        self._distinct = scaling.apply(task.X[order[starts]])
+        self._tree = KDTree(self._distinct) if task.X.shape[1] <= 8 else None
+        self._share, self._k = share, k
+        self._mixtures: list[coo_array] = []
+        self._sizes = [np.ones(n), self._counts]
+
+        points = scaling.apply(task.points)
+        own = np.r_[np.full(len(task.new), -1), np.arange(n * task.fitted)]
+        self.cells = np.empty((k, len(points)), np.intp)
+        step = max(1, 2**21 // (k if self._tree else len(self._distinct)))
+        for start in range(0, len(points), step):
+            rows = slice(start, start + step)
+            self.cells[:, rows] = self._cells(points[rows], own[rows]).T
+        self.sizes = np.concatenate(self._sizes)
+        self._mixing = vstack(self._mixtures, "csr") if self._mixtures else None
+
+    def cell_means(self, y: Array) -> Array:
+        if len(self._counts) == len(y) and self._mixing is None:
+            return y
+        sums = np.add.reduceat(y[self._order], self._starts)
+        mixed = [] if self._mixing is None else [self._mixing @ np.vstack([y, sums])]
+        return np.vstack([y, sums / self._counts[:, None], *mixed])
+
+    def _search(self, points: Array, count: int) -> tuple[Array, Indices]:
+        if self._tree is not None:
+            return self._tree.query(points, range(1, count + 1))
+        # With many predictors a matrix product beats the tree. It only picks the candidates:
+        # its distances are too rough to tell ties.
+        Z = self._distinct
+        rough = points @ (-2 * Z.T) + np.einsum("ij,ij->i", Z, Z)
+        near = np.argpartition(rough, count - 1, axis=1)[:, :count]
+        distances = np.empty(near.shape)
+        for j, column in enumerate(near.T):
+            offsets = Z[column] - points
+            distances[:, j] = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
+        order = np.argsort(distances, axis=1)
+        return np.take_along_axis(distances, order, 1), np.take_along_axis(near, order, 1)
+
+    def _nearest(self, points: Array) -> tuple[Indices, Indices]:
+        """The nearest groups and their rank, tied ones alike, through the end of the last tie."""
+        everyone, count = len(self._counts), self._k + 1
+        while True:
+            distances, near = self._search(points, min(count, everyone))
+            farther = distances[:, 1:] > distances[:, :-1] * (1 + TIE)
+            if count >= everyone or farther[:, self._k - 1 :].any(axis=1).all():
+                break
+            count *= 2
+        if farther.all():
+            return near, np.broadcast_to(np.arange(near.shape[1]), near.shape)
+        rank = np.column_stack([np.zeros(len(near), np.intp), np.cumsum(farther, axis=1)])
+        return np.sort(rank * everyone + near, axis=1) % everyone, rank
+
+    def _cells(self, points: Array, own: Indices) -> Indices:
+        n, k = len(self._group), self._k
+        near, rank = self._nearest(points)
+        width = near.shape[1]
+        if len(self._counts) == n and not (self._share and (rank[:, -1] < width - 1).any()):
+            cells = self._order[near[:, :k]]
+            if ((own < 0) | (cells[:, 0] == own)).all():
+                return cells
+
+        twins = near == np.where(own < 0, -1, self._group[own])[:, None]
+        members = self._counts[near] - twins
+        before = np.cumsum(members, axis=1) - members + (own >= 0)[:, None]
+        places = np.clip(k - before, 0, members)
+        tie = np.arange(len(near))[:, None] * width + (rank if self._share else np.arange(width))
+        sizes = np.bincount(tie.ravel(), members.ravel())
+        used = np.bincount(tie.ravel(), places.ravel()) > 0
+        mixed = (twins | (sizes[tie] != members)) & used[tie] & (members > 0)
+        cells = np.where(self._counts[near] == 1, self._order[self._starts[near]], n + near)
+        if mixed.any():
+            ties, index = np.unique(tie[mixed], return_inverse=True)
+            cells[mixed] = sum(map(len, self._sizes)) + index
+            weights, itself = 1 / sizes[ties][index], twins[mixed]
+            rows = np.r_[index, index[itself]]
+            columns = np.r_[n + near[mixed], own[np.nonzero(mixed)[0]][itself]]
+            entries = (np.r_[weights, -weights[itself]], (rows, columns))
+            self._mixtures.append(coo_array(entries, (len(ties), n + len(self._counts))))
+            self._sizes.append(sizes[ties])
+        cells, places = np.column_stack([own, cells]), np.column_stack([own >= 0, places])
+        return np.repeat(cells.ravel(), places.ravel()).reshape(-1, k)

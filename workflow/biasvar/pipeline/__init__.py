@@ -1,0 +1,1 @@
+"""What the Snakemake rules call: planning, the jobs, and care of the results folder."""

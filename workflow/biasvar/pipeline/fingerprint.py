@@ -1,0 +1,110 @@
+"""A hash of the code behind a result, so that a change to it is never missed."""
+
+import ast
+import hashlib
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib import metadata
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import find_spec, resolve_name
+from pathlib import Path
+
+from biasvar.study.labels import digest
+
+# Of what our own code imports, these can change a number or a drawing.
+OUR_LIBRARIES = {
+    "numpy": "numpy",
+    "scipy": "scipy",
+    "numba": "numba",
+    "sklearn": "scikit-learn",
+    "matplotlib": "matplotlib",
+}
+# Our own modules that hold no arithmetic.
+NEUTRAL = ("biasvar", "biasvar.errors", "biasvar.limits", "biasvar.study.document")
+INSTALLED = tuple(Path(sysconfig.get_path(name)).resolve() for name in ("purelib", "platlib"))
+
+
+def _spec(module: str) -> ModuleSpec | None:
+    """Found without importing the module or its parents."""
+    parent, _, _ = module.rpartition(".")
+    if not parent:
+        try:
+            return find_spec(module)
+        except ValueError:
+            return None
+    above = _spec(parent)
+    places = above and above.submodule_search_locations
+    return PathFinder.find_spec(module, list(places)) if places else None
+
+
+@cache
+def _imports(source: bytes, package: str) -> list[str]:
+    def statements(node: ast.AST) -> Iterator[ast.AST]:
+        for field in ("body", "orelse", "handlers", "finalbody", "cases"):
+            for child in getattr(node, field, ()):
+                yield child
+                yield from statements(child)
+
+    names = []
+    for node in statements(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+            base = resolve_name("." * node.level + (node.module or ""), package)
+            names += [
+                base,
+                *(f"{base}.{alias.name}" for alias in node.names if alias.name[0].islower()),
+            ]
+    return names
+
+
+version = cache(metadata.version)
+_distributions = cache(metadata.packages_distributions)
+
+
+def _mark(module: str, by_us: bool) -> tuple[str, list[str]]:
+    """What identifies one module, and the modules that it imports."""
+    top = module.partition(".")[0]
+    if top in OUR_LIBRARIES:
+        return version(OUR_LIBRARIES[top]), []
+    if top in sys.stdlib_module_names or module in NEUTRAL or (by_us and top != "biasvar"):
+        return "", []
+    spec = _spec(module)
+    if not (spec and spec.origin and Path(spec.origin).is_file()):
+        return "", []
+    path = Path(spec.origin).resolve()
+    source, released = path.read_bytes(), ""
+    if top != "biasvar" and any(map(path.is_relative_to, INSTALLED)):
+        # A file is hashed even here, as people do patch what they have installed.
+        released = " ".join(map(version, sorted(set(_distributions().get(top, ())))))
+    imports = _imports(source, spec.parent or "") if path.suffix == ".py" and not released else []
+    return released + hashlib.sha256(source).hexdigest(), [
+        *imports,
+        module.rpartition(".")[0] or top,
+    ]
+
+
+class Code:
+    """Reads each module once, so make a new one for each plan."""
+
+    def __init__(self) -> None:
+        self._mark = cache(_mark)
+        self._hash = cache(self._closure)
+
+    def __call__(self, modules: Iterable[str]) -> str:
+        """Of these modules and all that they import: our own and users' by source, others by version."""
+        return self._hash(tuple(sorted(set(modules))))
+
+    def _closure(self, modules: tuple[str, ...]) -> str:
+        waiting = [(module, False) for module in modules]
+        seen, marks = set(waiting), set()
+        while waiting:
+            module, by_us = waiting.pop()
+            mark, imports = self._mark(module, by_us)
+            marks.add(mark)
+            new = {(name, module.partition(".")[0] == "biasvar") for name in imports} - seen
+            seen |= new
+            waiting += new
+        return digest(sorted(marks))

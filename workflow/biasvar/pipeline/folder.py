@@ -1,0 +1,101 @@
+"""Care of a study's folder: what is out of date, what is ours to delete, and who may write."""
+
+import json
+import os
+from functools import cached_property
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from biasvar.errors import BiasvarError
+from biasvar.storage.files import UNFINISHED, write
+from biasvar.storage.layout import STUDY, Layout
+from biasvar.storage.parquet import description
+
+
+def lock(folder: Path) -> BaseFileLock:
+    """The system releases it however the run ends, so there is nothing to unlock by hand."""
+    folder.mkdir(parents=True, exist_ok=True)
+    held = FileLock(folder.resolve() / ".lock", is_singleton=True, thread_local=False)
+    try:
+        held.acquire(timeout=0)
+    except Timeout:
+        raise BiasvarError(
+            f"another run is at work in {folder.resolve()}; wait, or stop it"
+        ) from None
+    return held
+
+
+class Folder:
+    """Every derived file in the folder belongs to its study.json: `begin` sees to that."""
+
+    def __init__(self, planned: Layout) -> None:
+        self.planned, self._wanted = planned, planned.derived()
+        self._earlier: dict[Path, str] = {}
+        self.begun, folder = False, planned.folder
+        if (folder / STUDY).exists():
+            earlier = Layout.read(folder)
+            self._refuse_another_study(earlier)
+            inside = os.path.abspath(folder) + os.sep  # noqa: PTH100
+            derived = earlier.derived().items()  # as read from a file, which may be anyone's
+            self._earlier = {p: k for p, k in derived if os.path.abspath(p).startswith(inside)}  # noqa: PTH100
+        for path in self._wanted.keys() - self._earlier.keys():
+            if path.exists():
+                raise BiasvarError(
+                    f"{path} was not written by biasvar; move it, or write elsewhere"
+                )
+
+    def _refuse_another_study(self, earlier: Layout) -> None:
+        mine, theirs = self.planned.study, earlier.study
+        if theirs["path"] == mine["path"] or theirs["relative_path"] == self._relative_path():
+            return
+        # A study that was moved is recognised by its results being the same.
+        if theirs["key"] != mine["key"]:
+            raise BiasvarError(
+                f"{self.planned.folder.resolve()} holds the results of another file of the same "
+                f"name, {theirs['path']}. Rename one of them or write elsewhere. If you have moved "
+                "the study, run it once unchanged."
+            )
+
+    def _relative_path(self) -> str:
+        return os.path.relpath(self.planned.study["path"], self.planned.folder.resolve())
+
+    def is_stale(self, path: Path) -> bool:
+        """Whether a file is there but made from something else, or damaged."""
+        if not path.exists():
+            return False
+        key = self._wanted.get(path, path.stem)
+        if path in self._wanted and self._earlier.get(path) != key:
+            return True
+        return path.suffix == ".parquet" and description(path).get("key") != key
+
+    @cached_property
+    def stale(self) -> set[Path]:
+        return set(filter(self.is_stale, [*self._wanted, *self.planned.all_shards()]))
+
+    def missing(self) -> list[Path]:
+        return [path for path in [*self._wanted, *self.planned.all_shards()] if not path.exists()]
+
+    def begin(self) -> None:
+        """Delete what we wrote and no longer holds, and only then record the new plan."""
+        folder = self.planned.folder
+        self._lock = lock(folder)
+        drafts = [
+            path
+            for depth in ("", "*/", "fits/*/*/")
+            for path in folder.glob(f"{depth}{UNFINISHED}*")
+        ]
+        dropped = self._earlier.keys() - self._wanted.keys()
+        # In reverse, decomposition.parquet goes before the tables that it vouches for.
+        for path in [
+            *(p for p in reversed(self._wanted) if p in self.stale),
+            *self.stale,
+            *dropped,
+            *drafts,
+        ]:
+            path.unlink(missing_ok=True)
+        write(
+            folder / STUDY,
+            json.dumps(self.planned.study | {"relative_path": self._relative_path()}, indent=1),
+        )
+        self.begun = True

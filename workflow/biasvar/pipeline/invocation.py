@@ -1,0 +1,116 @@
+"""One Snakemake invocation, as the rules see it."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from biasvar.arrays import Spec
+from biasvar.decomposition.schedule import Schedule
+from biasvar.errors import BiasvarError
+from biasvar.methods import BUILT_IN
+from biasvar.pipeline.folder import Folder
+from biasvar.pipeline.job import FAILED
+from biasvar.pipeline.resources import QUICK_SECONDS, Needs, needs
+from biasvar.storage.layout import Layout
+
+NOW = Path(".snakemake", "biasvar.now")
+FAILURES_SHOWN = 5
+
+
+@contextmanager
+def without_traceback() -> Iterator[None]:
+    try:
+        yield
+    except (BiasvarError, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
+class Invocation:
+    # `biasvar run` plans before it starts Snakemake, and leaves the result here for the Snakefile.
+    prepared: "Invocation | None" = None
+
+    def __init__(self, layouts: list[Layout], main: bool = True) -> None:
+        self.layouts = {layout.folder.name: layout for layout in layouts}
+        self.folders = (
+            {name: Folder(layout) for name, layout in self.layouts.items()} if main else {}
+        )
+        self._started = time.time()
+        self._shards = {
+            str(path): (layout, pair, shard)
+            for layout in layouts
+            for pair in layout.study["pairs"]
+            for path, shard in layout.shards(pair).items()
+        }
+        if any(folder.stale for folder in self.folders.values()):
+            NOW.parent.mkdir(exist_ok=True)
+            NOW.write_text(str(time.time_ns()))
+
+    @classmethod
+    def of(cls, config: Spec, main: bool) -> "Invocation":
+        """On a cluster node the plan is the one frozen at the start, whatever was edited since."""
+        with without_traceback():
+            if not main:
+                studies = config["studies"]
+                names = [
+                    Path(s).stem
+                    for s in (studies.split(",") if isinstance(studies, str) else studies)
+                ]
+                return cls(
+                    [Layout.read(Path(str(config["results"]), name)) for name in names], main
+                )
+            from biasvar.pipeline.plan import plan_run
+
+            return cls.prepared or cls(plan_run(config))
+
+    def targets(self) -> list[str]:
+        own = (path for layout in self.layouts.values() for path in layout.derived())
+        return [*map(str, own), *self._shards]
+
+    def if_stale(self, study: str, outputs: Iterable[Path | str]) -> list[str]:
+        """An input newer than the outputs if they are stale, which makes Snakemake redo them.
+
+        Snakemake's own triggers miss imported code, and fail silently without its metadata.
+        """
+        stale = self.folders[study].stale if self.folders else set()
+        return [str(NOW)] if stale.intersection(map(Path, outputs)) else []
+
+    def needs(self, shard: str, attempt: int = 1) -> Needs:
+        _, pair, replicates = self._shards[str(Path(shard))]
+        return needs(Schedule(*pair["schedule"]), replicates, attempt)
+
+    def is_quick(self, shard: str) -> bool:
+        """Whether it may share a cluster job. A group fails as one, so users' estimators do not."""
+        layout, pair, _ = self._shards[str(Path(shard))]
+        built_in = layout.study["methods"][pair["method"]]["spec"]["kind"] in BUILT_IN
+        return built_in and self.needs(shard).seconds < QUICK_SECONDS
+
+    def begin(self) -> None:
+        with without_traceback():
+            for folder in self.folders.values():
+                folder.begin()
+
+    def summary(self) -> str:
+        finished = [
+            layout for layout in self.layouts.values() if (layout.folder / "summary.txt").exists()
+        ]
+        return "".join(
+            f"\n{layout.study['title']}\n{(layout.folder / 'summary.txt').read_text('utf-8')}"
+            f"Results: {layout.folder.resolve()} (start with report.html)\n"
+            for layout in finished
+        )
+
+    def failures(self) -> str:
+        """The causes in the logs of this invocation, one for each folder of logs."""
+        causes = {}
+        for layout in self.layouts.values():
+            for log in sorted((layout.folder / "logs").rglob("*.log")):
+                if log.stat().st_mtime >= self._started:
+                    _, failed, cause = log.read_text("utf-8", "replace").rpartition(FAILED)
+                    if failed:
+                        causes.setdefault(log.parent, f"{cause.strip()}\n  Log: {log.resolve()}")
+        more = len(causes) - FAILURES_SHOWN
+        return "\n".join(
+            [*list(causes.values())[:FAILURES_SHOWN], *[f"… and {more} more"] * (more > 0)]
+        )

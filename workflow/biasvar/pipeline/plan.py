@@ -1,0 +1,167 @@
+"""A study and the config to the full plan of a run, with a key for everything that it makes.
+
+A key is a hash of all that a file depends on: settings, data and code.
+"""
+
+import hashlib
+import platform
+import re
+import shlex
+from pathlib import Path
+from typing import Any
+
+import biasvar
+from biasvar.arrays import Spec
+from biasvar.errors import StudyError, in_file, under
+from biasvar.figures.catalog import resolve_figures
+from biasvar.limits import within_limit
+from biasvar.locales import language_file
+from biasvar.methods import BUILT_IN
+from biasvar.pipeline.fingerprint import Code, version
+from biasvar.resolve import resolve_study
+from biasvar.shipped_files import PACKAGE
+from biasvar.storage.layout import Layout
+from biasvar.study.document import plain, read_text
+from biasvar.study.labels import digest
+from biasvar.study.schema import Config, validate
+
+LIBRARIES = (
+    "numpy",
+    "scipy",
+    "numba",
+    "scikit-learn",
+    "pandas",
+    "pyarrow",
+    "matplotlib",
+    "snakemake",
+)
+
+
+def plan_run(settings: Spec) -> list[Layout]:
+    with in_file("config"):
+        config = validate(Config, plain(settings))
+        language_file(config.language)
+        with under("style"):
+            style = _read_style(Path(config.style)) if config.style else {}
+        if re.search(r"[{}]", config.results):
+            raise StudyError("Snakemake cannot write to a path with { or }", "results")
+        stems = [Path(study).stem.casefold() for study in config.studies]
+        for stem in stems:
+            if stems.count(stem) > 1:
+                raise StudyError(
+                    f"two files are named '{stem}' and would share a folder", "studies"
+                )
+    code = Code()
+    return [_plan_study(Path(study), config, style, code) for study in config.studies]
+
+
+def _read_style(path: Path) -> dict[str, str]:
+    """Its text goes into the plan, so that a later edit cannot reach jobs that are waiting."""
+    from matplotlib import RcParams
+
+    style = {}
+    for number, line in enumerate(read_text(path).splitlines(), 1):
+        # As Matplotlib reads it: # starts a comment, except between double quotes.
+        key, _, value = (
+            part.strip() for part in re.sub(r'("[^"]*")|#.*', r"\1", line).partition(":")
+        )
+        if key:
+            style[key] = value[1:-1] if value[:1] == value[-1:] == '"' else value
+            try:
+                RcParams({key: style[key]})
+            except (KeyError, ValueError) as error:
+                raise StudyError(f"{path}, line {number}: {error.args[0]}") from None
+    return style
+
+
+def _plan_study(path: Path, config: Config, style: Spec, code: Code) -> Layout:
+    study = resolve_study(path, config.replicates, config.allow)
+    with in_file(path):
+        if not re.fullmatch(r"\w[\w .,+()-]*", path.stem):
+            raise StudyError(
+                "the file's name becomes a folder: use letters, digits, spaces and _.,+()-"
+            )
+        study["figures"] = resolve_figures(study)
+        _add_fit_keys(study, code)
+
+    versions = {"biasvar": biasvar.__version__, "python": platform.python_version()}
+    study["provenance"] = {"versions": versions | {name: version(name) for name in LIBRARIES}}
+    study["path"] = str(path.resolve())
+    labels = {
+        part: {
+            name: [entry["varied"], entry["spec"].get("order")]
+            for name, entry in study[part].items()
+        }
+        for part in ("scenarios", "methods")
+    }
+    pairs = sorted((pair["scenario"], pair["method"], pair["key"]) for pair in study["pairs"])
+    checks = [f"biasvar.checks.{study['checks']}"] if "checks" in study else []
+    aggregate = code(["biasvar.pipeline.aggregate", *checks]) + _files("locales/en.yaml")
+    study["key"] = digest([pairs, labels, study["replicates"], checks, aggregate])
+
+    command = ["biasvar", "run", path.name, "--out", "results"]
+    command += ["--replicates", str(config.replicates)] * bool(config.replicates)
+    command += ["--language", config.language] * (config.language != "en")
+    command += ["--style", Path(config.style).name] if config.style else []
+    command += [word for module in config.allow for word in ("--allow", module)]
+    render = {
+        "language": config.language,
+        "formats": list(dict.fromkeys(config.formats)),
+        "style": style,
+        "source": read_text(path),
+        "command": shlex.join(command),
+    }
+    assets = _files("report/*.[hcj]*", "figures/*.mplstyle", f"locales/{config.language}.yaml")
+    study["render"] = render | {
+        "key": digest([study["key"], render, assets, code(["biasvar.pipeline.render"])])
+    }
+    return Layout(Path(config.results, path.stem), study)
+
+
+def _files(*patterns: str) -> str:
+    paths = sorted(path for pattern in patterns for path in PACKAGE.glob(pattern))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+
+
+def _without(node: Any, *keys: str) -> Any:
+    return {key: value for key, value in node.items() if key not in keys}
+
+
+def _method_key(spec: Spec, code: Code) -> str:
+    own = spec["kind"] if spec["kind"] in BUILT_IN else "estimator"
+    # Where a file lies, and the order that a grid was written in, change no fit.
+    return digest(
+        [
+            _without(spec, "order", "folder"),
+            code([f"biasvar.methods.{own}", *spec.get("modules", ())]),
+        ]
+    )
+
+
+def _scenario_key(spec: Spec, code: Code) -> str:
+    content = spec | {
+        key: _without(spec[key], "path") for key in ("design", "evaluate") if key in spec
+    }
+    if fitted := spec["signal"].get("fitted"):
+        content["signal"] = [fitted["response"], _method_key(fitted["model"], code)]
+    return digest([content, code(["biasvar.scenarios.build"])])
+
+
+def _add_fit_keys(study: Spec, code: Code) -> None:
+    for entry in study["scenarios"].values():
+        entry["key"] = _scenario_key(entry["spec"], code)
+        entry["file_key"] = digest([entry["key"], code(["biasvar.pipeline.generate"])])
+    methods = {name: _method_key(entry["spec"], code) for name, entry in study["methods"].items()}
+    for entry in study["methods"].values():
+        entry["code"] = code(entry["spec"].get("modules", ()))
+    engine = code(["biasvar.decomposition.simulate", "biasvar.decomposition.sample"])
+    engine += _files("pipeline/fit.py", "storage/shards.py")
+    jobs = 0
+    for pair in study["pairs"]:
+        schedule, scenario = pair["schedule"], study["scenarios"][pair["scenario"]]
+        pair["key"] = digest([scenario["key"], methods[pair["method"]], schedule[:2], engine])
+        pair["shards"] = [
+            (shard.start, shard.stop) for shard in schedule.shards(study["replicates"])
+        ]
+        jobs += len(pair["shards"])
+        within_limit(jobs, "jobs")

@@ -1,0 +1,25 @@
+"""Stage 4: figures, summaries and the report, from the stored results alone."""
+
+from biasvar.figures.draw import save_figures
+from biasvar.locales import Words
+from biasvar.pipeline.job import still_wanted
+from biasvar.report import summary
+from biasvar.report.page import page
+from biasvar.storage.files import write
+from biasvar.storage.layout import Layout
+from biasvar.storage.run import Run
+
+
+def render(layout: Layout) -> None:
+    run, words = Run(layout.folder), Words(layout.study["render"]["language"])
+    pictures = save_figures(run, words, before_writing=lambda: still_wanted(layout))
+    answer = summary.lines(run, words)
+    pages = {
+        "summary.txt": summary.terminal(run, answer, words),
+        "summary.md": summary.markdown(answer, words),
+        "summary.tex": summary.latex(answer, words),
+        "report.html": page(run, words, answer, pictures),
+    }
+    still_wanted(layout)
+    for name, content in pages.items():
+        write(layout.folder / name, content)

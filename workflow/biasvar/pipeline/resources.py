@@ -1,0 +1,50 @@
+"""What a fit job asks a cluster for. Each retry doubles it."""
+
+import math
+from datetime import timedelta
+from typing import NamedTuple
+
+from biasvar.arrays import Spec
+from biasvar.decomposition.schedule import Schedule
+
+BASE_MB = 400  # Python, the libraries and Snakemake's own step
+SECONDS_PER_THREAD = 30
+MOST_THREADS = 8
+QUICK_SECONDS = 30
+
+
+class Needs(NamedTuple):
+    seconds: float  # expected, on one core
+    threads: int
+    mem_mb: int
+    runtime: int  # minutes
+
+
+def needs(schedule: Schedule, shard: range, attempt: int = 1) -> Needs:
+    growth, parts = 2 ** (attempt - 1), math.ceil(len(shard) / schedule.part)
+    seconds = len(shard) * schedule.seconds + parts * schedule.setup_seconds
+    threads = min(parts, min(math.ceil(seconds / SECONDS_PER_THREAD), MOST_THREADS) * growth)
+    per_process = BASE_MB + 12e-6 * schedule.numbers
+    processes = threads + (threads > 1)
+    # The estimate is rough and a job that overruns is lost, so time gets a wide margin.
+    minutes = 10 + 5 * seconds / min(threads, MOST_THREADS) / 60
+    return Needs(
+        seconds, threads, math.ceil(per_process * processes * growth), math.ceil(minutes * growth)
+    )
+
+
+def workload(study: Spec) -> str:
+    """The size of a study in a few lines."""
+    fits = seconds = 0.0
+    for pair in study["pairs"]:
+        spec = study["methods"][pair["method"]]["spec"]
+        folds = spec["tune"]["folds"] if spec.get("tune", {}).get("by") == "cv" else 0
+        fits += study["replicates"] * len(spec["values"]) * (1 + folds)
+        seconds += needs(Schedule(*pair["schedule"]), range(study["replicates"])).seconds
+    scenarios, shards = len(study["scenarios"]), sum(len(pair["shards"]) for pair in study["pairs"])
+    return (
+        f"scenarios: {scenarios:,}   methods: {len(study['methods']):,}   "
+        f"replicates: {study['replicates']:,}   figures: {len(study['figures'])}\n"
+        f"fits: {fits:,.0f}, very roughly {timedelta(seconds=math.ceil(seconds))} on one core\n"
+        f"jobs: {scenarios + shards + 2:,} ({scenarios:,} generate, {shards:,} fit, 1 aggregate, 1 render)"
+    )

@@ -1,0 +1,135 @@
+"""The data behind the report's explorer. What is drawn is thinned to fit; the table never is."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from biasvar.arrays import Array, Spec
+from biasvar.figures.canvas import is_geometric
+from biasvar.figures.curves import parameter_name
+from biasvar.figures.points import truth, x_name
+from biasvar.locales import Words
+from biasvar.storage.run import Run
+from biasvar.study.labels import TUNED
+
+NUMBERS = 1_400_000  # drawn, in the whole report
+NUMBERS_PER_PAIR = 110_000
+COLUMNS = ("bias2", "variance", "mse", "error", "bias2_se", "variance_se", "mse_se", "df", "df_se")
+
+
+def _significant(values: Any, digits: int) -> list[Any]:
+    return [
+        float(f"{x:.{digits}g}") if np.isfinite(x) else None
+        for x in np.asarray(values, float).tolist()
+    ]
+
+
+def _drawn(values: Array, scale: Array) -> list[Any]:
+    """Rounded to about a thousandth of the spread of `scale`, which no screen can show."""
+    spread = np.ptp(scale[np.isfinite(scale)]) or np.abs(values).max() or 1
+    values = np.round(values, 3 - int(np.floor(np.log10(spread) + 0.5)))
+    return np.where(np.isfinite(values), values, None).tolist()  # type: ignore[call-overload]
+
+
+def _spread(count: int, most: float) -> Any:
+    return np.unique(np.linspace(0, count - 1, int(min(count, most))).round().astype(int))
+
+
+def explorer_data(run: Run, words: Words) -> Spec:
+    study = run.study
+    room = min(NUMBERS / len(study["pairs"]), NUMBERS_PER_PAIR)
+    return {
+        "words": {key: word for key, word in words.entries.items() if isinstance(word, str)},
+        "pairs": [
+            [_pair(run, words, s, m, room) for m in study["methods"]] for s in study["scenarios"]
+        ],
+    }
+
+
+def _pair(run: Run, words: Words, scenario: str, method: str, room: float) -> Spec:
+    simulated = run.tables.rows(scenario, method, "simulated").reset_index(drop=True)
+    grid = simulated[simulated.label != TUNED]
+    numeric = grid.value.notna().all()
+    order = [*(grid.value.sort_values() if numeric else grid).index, *simulated.index[len(grid) :]]
+    labels = simulated.label[order].tolist()
+    parameter = parameter_name(run, method)
+    pair = {
+        "parameter": words.name(parameter),
+        "labels": labels,
+        "settings": [words.setting(parameter, label) for label in labels],
+        "x": grid.value.sort_values().tolist() if numeric else labels[: len(grid)],
+        "axis": ("log" if is_geometric(grid.value) else "linear") if numeric else "category",
+        "best": labels.index(run.tables.row(scenario, method).label),
+    }
+    for source in ("exact", "simulated"):
+        rows = run.tables.rows(scenario, method, source)
+        if len(rows):
+            rows = rows.iloc[order[: len(rows)]]
+            pair[source] = {
+                name: _significant(rows[name], 7) for name in COLUMNS if rows[name].notna().any()
+            }
+    if room / len(order) >= 40:
+        pair |= _views(run, scenario, method, order, labels, room / len(order))
+    return pair
+
+
+def _views(
+    run: Run, name: str, method: str, order: list[int], labels: list[str], room: float
+) -> Spec:
+    """`room` is how many numbers each grid value may take."""
+    scenario, sample = run.scenario(name), run.sample(name, method)
+    points = run.tables.points(name, method)
+    m = len(scenario.measured.f)
+    # Exact rows come first, so a label's first block is the exact one where there is one.
+    blocks = pd.Index(points.label.iloc[::m]).tolist()
+    rows = [blocks.index(label) for label in labels]
+    bias2, variance, mean_fit = (
+        points[c].to_numpy().reshape(-1, m)[rows] for c in ("bias2", "variance", "mean_fit")
+    )
+    fits = sample["fits"][order]
+    views: Spec = {}
+    if scenario.curve:
+        x = scenario.measured.X[:, 0]
+        shown = np.argsort(x)[_spread(m, min(room / 10, 200))]
+        along = _spread(fits.shape[1], min(max(room / 20, 12), 150))
+        count = int(np.clip(0.8 * room / len(along) - 1, 1, 25))
+        tx, tf = (values[_spread(len(values), min(room, 300))] for values in truth(scenario))
+        scale = np.concatenate([tf, sample["y"]])
+        low, high = np.nanmin(scale), np.nanmax(scale)
+        views["curves"] = {
+            "x": _drawn(sample["points"][along], sample["points"] / 10),
+            "name": x_name(scenario),
+            "fits": _drawn(fits[:, along, :count].transpose(0, 2, 1), scale),
+            "mean": _drawn(fits[:, along].mean(axis=2), scale),
+            "truth": [_drawn(tx, tx / 10), _drawn(tf, scale)],
+            "range": [low - 0.3 * (high - low), high + 0.3 * (high - low)] if high > low else None,
+        }
+        at = _drawn(x[shown], x / 10)
+    else:
+        room = min(room, 600)
+        along = _spread(fits.shape[1], room / 10)
+        shown, f = sample["points"][along].astype(int), sample["truth"][along]
+        views["scatter"] = _cloud(f, fits[:, along, :4], mean_fit[:, shown])
+        if "coefficients" in sample and scenario.beta is not None:
+            estimates = sample["coefficients"][order][:, : int(room / 15)]
+            beta = scenario.beta[: estimates.shape[1]]
+            views["coefficients"] = _cloud(beta, estimates[:, :, :4], estimates.mean(axis=2))
+        at = shown.tolist()
+    views["pointwise"] = {
+        "x": at,
+        "bias2": [_significant(row, 3) for row in bias2[:, shown]],
+        "variance": [_significant(row, 3) for row in variance[:, shown]],
+    }
+    return views
+
+
+def _cloud(true: Array, estimates: Array, mean: Array) -> Spec:
+    scale = np.concatenate([true, np.percentile(estimates, [1, 99])])
+    margin = 0.08 * np.ptp(scale) or 1
+    return {
+        "x": _drawn(true, scale),
+        "fits": _drawn(estimates.transpose(0, 2, 1), scale),
+        "mean": _drawn(mean, scale),
+        "range": [scale.min() - margin, scale.max() + margin],
+    }

@@ -1,0 +1,119 @@
+"""The answer as a table: for the report, the terminal, Markdown and LaTeX."""
+
+import math
+import re
+from collections import Counter
+from typing import Any, NamedTuple
+
+import pandas as pd
+from tabulate import tabulate
+
+from biasvar.locales import Words
+from biasvar.storage.run import Run
+
+TERMINAL_ROWS = 24
+
+
+def rounded(value: float, se: float, size: float = 0) -> str:
+    """`value ± se` to the second digit of se; without one, four digits, rounding error as 0."""
+    if not se > 1e-12 * max(abs(value), size):
+        return f"{value:#.4g}".rstrip(".") if abs(value) > 1e-12 * size else "0"
+    decimals = 1 - math.floor(math.log10(float(f"{se:.2g}")))
+    return " ± ".join(f"{round(x, decimals) + 0.0:.{max(decimals, 0)}f}" for x in (value, se))
+
+
+class Line(NamedTuple):
+    scenario: str
+    method: str
+    setting: str
+    source: str
+    bias2: str
+    variance: str
+    error: str
+    gap: str
+    remark: str
+    row: Any
+
+
+def lines(run: Run, words: Words) -> list[Line]:
+    """In the study's order of scenarios, the best method first."""
+    place = {name: i for i, name in enumerate(run.study["scenarios"])}
+
+    def line(row: Any) -> Line:
+        shown = f"{row.value:.4g}" if len(row.label) > 6 and pd.notna(row.value) else row.label
+        verdict = words.best if row.best else words.report["clear" if row.clear else "unclear"]
+        return Line(
+            words.name(row.scenario),
+            words.name(row.method),
+            words.setting(row.parameter, shown) + "†" * row.at_edge,
+            getattr(words, row.source),
+            rounded(row.bias2, row.bias2_se, row.mse),
+            rounded(row.variance, row.variance_se, row.mse),
+            rounded(row.error, row.mse_se),
+            "" if row.best else rounded(row.gap, row.gap_se, row.mse),
+            verdict,
+            row,
+        )
+
+    return [
+        line(row)
+        for row in sorted(run.tables.summary.itertuples(), key=lambda r: place[r.scenario])
+    ]
+
+
+def headings(words: Words) -> list[str]:
+    names = ("scenario", "method", "setting_heading", "source", "bias2", "variance", "error", "gap")
+    return [getattr(words, name) for name in names]
+
+
+def _table(rows: list[Any], heads: list[str], style: str) -> str:
+    align = [
+        "right" if "±" in "".join(column) or column[0][:1].isdigit() else "left"
+        for column in zip(*rows, strict=True)
+    ]
+    return tabulate(rows, heads, style, disable_numparse=True, colalign=align)
+
+
+def _footnote(shown: list[Line], words: Words) -> str:
+    return f"† {words.report['edge']}" if any(line.row.at_edge for line in shown) else ""
+
+
+def markdown(shown: list[Line], words: Words) -> str:
+    rows = [[re.sub(r"([\\`*_\[\]<>|&$~!])", r"\\\1", cell) for cell in line[:8]] for line in shown]
+    return f"{_table(rows, headings(words), 'pipe')}\n\n{_footnote(shown, words)}".rstrip() + "\n"
+
+
+def latex(shown: list[Line], words: Words) -> str:
+    table = _table([line[:8] for line in shown], headings(words), "latex_booktabs")
+    signs = {
+        "±": r"$\pm$",
+        "²": r"$^2$",
+        "λ": r"$\lambda$",
+        "†": r"$^\dagger$",
+        "[": "{[}",
+        "]": "{]}",
+        "|": r"\textbar{}",
+        "*": "{*}",
+    }
+    note = _footnote(shown, words)
+    return f"% Needs \\usepackage{{booktabs}}.\n{table}\n{note and chr(10) + note + chr(10)}".translate(
+        str.maketrans(signs)
+    )
+
+
+def terminal(run: Run, shown: list[Line], words: Words) -> str:
+    """What a run prints last."""
+    rows = [(line.scenario, line.method, line.setting, line.error, line.gap) for line in shown]
+    heads = [headings(words)[i] for i in (0, 1, 2, 6, 7)]
+    verdicts = Counter(run.checks.verdict)
+    parts = [
+        _table(rows[:TERMINAL_ROWS], heads, "simple"),
+        f"… +{len(rows) - TERMINAL_ROWS} (summary.md)" if len(rows) > TERMINAL_ROWS else "",
+        _footnote(shown[:TERMINAL_ROWS], words),
+        ", ".join(f"{count} {words.verdicts[v]}" for v, count in verdicts.most_common()).join(
+            [f"{words.report['checks']}: ", ""]
+        )
+        if verdicts
+        else "",
+    ]
+    return "\n".join(filter(None, parts)) + "\n"

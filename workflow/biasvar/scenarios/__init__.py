@@ -1,0 +1,1 @@
+"""Scenarios: a design X, a true signal f and noise."""

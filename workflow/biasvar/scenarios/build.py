@@ -1,0 +1,217 @@
+"""A validated scenario of a study to its arrays."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from biasvar.arrays import Array, Spec, one_thread
+from biasvar.errors import StudyError, under
+from biasvar.limits import within_limit
+from biasvar.methods.base import Task
+from biasvar.scenarios import designs, signals
+from biasvar.scenarios.r_stream import RStream
+from biasvar.scenarios.scenario import Function, Points, Population, Scenario
+from biasvar.scenarios.streams import Stream, generator
+
+EVALUATION_POINTS = 1000
+CURVE_POINTS = 300
+
+
+class Table(NamedTuple):
+    X: Array
+    names: tuple[str, ...] = ()
+    response: Array | None = None
+
+
+def evaluation_design(spec: Spec) -> Spec | None:
+    if spec["setting"] == "random" and "evaluate" not in spec:
+        return {**spec["design"], "n": EVALUATION_POINTS}
+    return spec.get("evaluate")
+
+
+def is_sampled(spec: Spec) -> bool:
+    """Whether the evaluation points are a sample, whose error belongs in the standard errors."""
+    where = evaluation_design(spec)
+    return spec["setting"] == "random" and where is not None and where["kind"] in designs.DRAWN
+
+
+def population(spec: Spec, design: Points, beta: Array | None) -> Population | None:
+    """What fresh designs come from, given the scenario's own design and β."""
+    if spec["setting"] == "fixed":
+        return None
+    p = design.X.shape[1]
+    signal = _signal_function(spec, beta, p, ())
+    sd = signals.function_of(spec["noise"].get("sd", float(design.sd[0])), p, ())
+    return Population(
+        spec["design"], signals.finite(signal, "signal"), signals.finite(sd, "noise.sd", 0)
+    )
+
+
+def build_scenario(spec: Spec, rehearse: bool = False) -> Scenario:
+    """Restart the seed's stream, draw X and then β, and work out f and σ everywhere.
+
+    A rehearsal finds mistakes quickly: it fits no truth, integrates no variance and draws few
+    evaluation points, so only its shapes are right.
+    """
+    _check_combination(spec)
+    with one_thread():
+        rng = RStream(spec["seed"]) if spec["rng"] == "r" else np.random.default_rng(spec["seed"])
+        signal = spec["signal"]
+        with under("design"):
+            table = _table(
+                spec["design"], rng, signal.get("fitted", {}).get("response", signal.get("column"))
+            )
+        X, names, _ = table
+        with under("signal.coefficients"):
+            beta = (
+                signals.coefficients(signal, X.shape[1], rng) if "coefficients" in signal else None
+            )
+        with under("evaluate"):
+            new = _evaluation_rows(spec, table, rehearse and beta is not None)
+        rows = np.vstack([X, new]) if len(new) else X
+        curve = np.linspace(rows.min(axis=0), rows.max(axis=0), CURVE_POINTS)[
+            : CURVE_POINTS * (X.shape[1] == 1)
+        ]
+        f, on_curve = _signal(spec, table, beta, rows, curve, rehearse)
+        sd = _sd(spec, table, beta, rows, f[: len(X)], rehearse)
+    n = len(X)
+    design = Points(X, f[:n], sd[:n])
+    return Scenario(
+        seed=spec["seed"],
+        law=spec["noise"],
+        design=design,
+        evaluation=Points(new, f[n:], sd[n:]) if len(new) else None,
+        curve=Points(curve, on_curve, np.full(len(curve), np.nan)) if len(curve) else None,
+        beta=beta,
+        names=names,
+        population=population(spec, design, beta),
+        sampled=is_sampled(spec),
+    )
+
+
+def _check_combination(spec: Spec) -> None:
+    signal, kind = spec["signal"], spec["design"]["kind"]
+    if spec["setting"] == "random" and kind not in designs.DRAWN:
+        raise StudyError("a random setting needs a normal or uniform design", "setting")
+    for form in ("column", "fitted"):
+        if form in signal and kind != "file":
+            raise StudyError("needs a design of kind file", f"signal.{form}")
+    if evaluation_design(spec) and ("values" in signal or "column" in signal):
+        raise StudyError(
+            "this signal is known only at the design's own points; give a formula or coefficients",
+            "evaluate" if "evaluate" in spec else "setting",
+        )
+    if not ({"sd", "snr"} & spec["noise"].keys() or "fitted" in signal):
+        raise StudyError("give sd or snr", "noise")
+
+
+def _table(design: Spec, rng: designs.Source, response: str | None = None) -> Table:
+    if design["kind"] in designs.DRAWN:
+        within_limit(design["n"] * design["p"], "numbers in a design")
+        return Table(designs.draw(design, rng)[0])
+    if design["kind"] == "grid":
+        return Table(np.linspace(design["from"], design["to"], design["n"])[:, None])
+    if design["kind"] == "values":
+        rows = design["values"]
+        if isinstance(rows, list) and len({np.size(row) for row in rows}) > 1:
+            raise StudyError("the rows differ in length", "values")
+        if not np.size(rows):
+            raise StudyError("there is no value", "values")
+        X = np.ascontiguousarray(rows, dtype=float).reshape(len(rows), -1)
+        return Table(X, tuple(design.get("names", ())))
+
+    from biasvar.scenarios.datafile import open_table
+
+    file = open_table(design)
+    response = response and file.column_name(response)
+    with under("columns"):
+        names = [file.column_name(name) for name in design.get("columns", ())]
+        if len(set(names)) < len(names):
+            raise StudyError("a column is listed twice")
+    names = names or [name for name in file.names if name != response]
+    if not names:
+        raise StudyError("the file has no column left for a predictor")
+    numbers = file.numbers([*names, response] if response else names)
+    X = np.ascontiguousarray(numbers[:, : len(names)])
+    return Table(X, tuple(names), numbers[:, -1].copy() if response else None)
+
+
+def _evaluation_rows(spec: Spec, table: Table, few: bool) -> Array:
+    where, p = evaluation_design(spec), table.X.shape[1]
+    if where is None:
+        return table.X[:0]
+    if where["kind"] in designs.DRAWN:
+        within_limit(where["n"] * where["p"], "numbers in a design")
+        where = {**where, "n": 2} if few else where
+    elif table.names:
+        where = {"columns": table.names, **where}
+    X, names, _ = _table(where, generator(spec["seed"], Stream.EVALUATION))
+    if X.shape[1] != p:
+        raise StudyError(f"has {X.shape[1]} predictors, but the design has {p}")
+    if names and set(names) == set(table.names):
+        return np.ascontiguousarray(X[:, [names.index(name) for name in table.names]])
+    return X
+
+
+def _signal_function(spec: Spec, beta: Array | None, p: int, names: tuple[str, ...]) -> Function:
+    if beta is not None:
+        return lambda X: X @ beta
+    with under("signal.formula"):
+        return signals.function_of(spec["signal"]["formula"], p, names)
+
+
+def _signal(
+    spec: Spec, table: Table, beta: Array | None, rows: Array, curve: Array, rehearse: bool
+) -> tuple[Array, Array]:
+    """f at the rows, and on the curve where it is known there."""
+    signal, (X, names, response) = spec["signal"], table
+    unknown = np.full(len(curve), np.nan)
+    if "values" in signal:
+        return _one_per_point(signal["values"], len(X), "signal.values"), unknown
+    if response is None:
+        function = _signal_function(spec, beta, X.shape[1], names)
+        return signals.finite(function, "signal")(rows), function(curve) if len(curve) else unknown
+    if "column" in signal or rehearse:
+        return np.resize(response, len(rows)), unknown
+    task = Task(X, np.vstack([curve, rows[len(X) :]]), True, names)
+    f = signals.fitted_truth(signal["fitted"]["model"], task, response, spec["seed"])
+    return np.roll(f[len(curve) :], len(X)), f[: len(curve)]
+
+
+def _sd(
+    spec: Spec, table: Table, beta: Array | None, rows: Array, f: Array, rehearse: bool
+) -> Array:
+    noise, (X, names, response) = spec["noise"], table
+    sd = noise.get("sd")
+    if isinstance(sd, np.ndarray):
+        if len(rows) > len(X):
+            raise StudyError("is known only at the design's points; give a function", "noise.sd")
+        return _one_per_point(sd, len(X), "noise.sd")
+    if "snr" in noise:
+        sd = np.sqrt(_signal_variance(spec, beta, f, rehearse) / noise["snr"])
+        if sd <= 1e-15 * np.abs(f).max():
+            raise StudyError("the signal is constant, so give sd instead", "noise.snr")
+    elif sd is None and response is not None:
+        model = spec["signal"]["fitted"]["model"]
+        sd = 1 if rehearse else signals.residual_sd(model, X, response, names, spec["seed"])
+    with under("noise.sd"):
+        function = signals.function_of(sd, X.shape[1], names)
+    return signals.finite(function, "noise.sd", 0)(rows)
+
+
+def _signal_variance(spec: Spec, beta: Array | None, f: Array, rehearse: bool) -> float:
+    design = spec["design"]
+    if design["kind"] not in designs.DRAWN or "values" in spec["signal"]:
+        return float(f.var())
+    if beta is not None:
+        return designs.linear_variance(design, beta)
+    if rehearse:
+        return 1 + float(f @ f)
+    signal = _signal_function(spec, None, design["p"], ())
+    return designs.population_variance(design, signals.finite(signal, "signal"))
+
+
+def _one_per_point(values: Array | list[float], n: int, key: str) -> Array:
+    if len(values) != n:
+        raise StudyError(f"there are {len(values)} values, but the design has {n} points", key)
+    return np.array(values, dtype=float)

@@ -1,0 +1,102 @@
+"""The true signal f and the noise's standard deviation σ, as functions of the predictors."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from biasvar.arrays import Array, Spec
+from biasvar.errors import FitError, StudyError
+from biasvar.methods import make_method
+from biasvar.methods.base import Task
+from biasvar.scenarios.designs import Source
+from biasvar.scenarios.formula import Formula
+from biasvar.scenarios.scenario import Function
+from biasvar.scenarios.streams import Stream, folds, generator
+
+
+def coefficients(signal: Spec, p: int, rng: Source) -> Array:
+    """β from numbers and blocks, drawn in the order written."""
+    written = signal["coefficients"]
+    blocks = [b if isinstance(b, dict) else {"count": 1, "value": b} for b in written]
+    counts = [block["count"] for block in blocks]
+    if "rest" in counts[:-1]:
+        raise StudyError("only the last block may have `count: rest`")
+    if counts[-1:] == ["rest"]:
+        counts[-1] = max(p - sum(counts[:-1]), 0)
+    if sum(counts) != p:
+        raise StudyError(f"there are {sum(counts)} coefficients, but the design has {p} predictors")
+    parts = []
+    for block, count in zip(blocks, counts, strict=True):
+        if "uniform" in block:
+            low, high = block["uniform"]
+            parts.append(low + (high - low) * rng.random(count))
+        elif "normal" in block:
+            mean, sd = block["normal"]
+            parts.append(mean + sd * rng.standard_normal(count))
+        else:
+            parts.append(np.full(count, block["value"]))
+    beta = np.concatenate(parts)
+    if "norm" not in signal:
+        return beta
+    if not beta.any():
+        raise StudyError("all are 0, so `norm` cannot rescale them")
+    return beta * (signal["norm"] / np.linalg.norm(beta))
+
+
+def function_of(form: str | float | Callable[..., Any], p: int, names: Sequence[str]) -> Function:
+    """A formula, a constant, or a Python function of x, of X or of a DataFrame."""
+    if isinstance(form, str):
+        return Formula(form, p, names)
+    if not callable(form):
+        return lambda X: np.full(len(X), form, dtype=float)
+
+    def called(X: Array) -> Array:
+        X = X.copy()  # the function may work in place
+        if names:
+            import pandas as pd
+
+            values = form(pd.DataFrame(X, columns=list(names)))
+        else:
+            values = form(X[:, 0] if p == 1 else X)
+        if np.ndim(values) and np.size(values) != len(X):
+            raise StudyError(f"the function returned {np.size(values)} values for {len(X)} points")
+        return np.ravel(values) + np.zeros(len(X))
+
+    return called
+
+
+def finite(function: Function, key: str, least: float = -np.inf) -> Function:
+    """`function`, refusing values that are not finite or lie below `least`."""
+
+    def checked(X: Array) -> Array:
+        try:
+            values = function(X)
+        except StudyError as error:
+            raise StudyError(error.cause, key) from None
+        good = np.isfinite(values) & (values >= least)
+        if not good.all():
+            i = np.argmin(good)
+            at = np.array2string(X[i], precision=4, threshold=6, separator=", ")
+            raise StudyError(f"it is {values[i]:g} at the point {at}", key)
+        return values
+
+    return checked
+
+
+def fitted_truth(model: Spec, task: Task, y: Array, seed: int) -> Array:
+    """The model fitted to a real response, at the task's points."""
+    seeds = generator(seed, Stream.TRUTH).integers(2**31, size=1)
+    try:
+        return next(iter(make_method(model).learner(task).predict(y[:, None], seeds)))[:, 0]
+    except FitError as error:
+        raise StudyError(f"the fit failed: {error.cause}", "signal.fitted") from None
+
+
+def residual_sd(model: Spec, X: Array, y: Array, names: tuple[str, ...], seed: int) -> float:
+    """The root mean square of 10-fold residuals."""
+    residuals = [
+        y[out] - fitted_truth(model, Task(X[kept], X[out], False, names), y[kept], seed)
+        for kept, out in folds(seed, len(y), min(10, len(y)))
+    ]
+    return float(np.sqrt(np.mean(np.concatenate(residuals) ** 2)))

@@ -1,0 +1,59 @@
+"""Random numbers addressed by seed, purpose and replicate, so that no order of work matters."""
+
+from collections.abc import Callable
+from enum import IntEnum
+
+import numpy as np
+
+from biasvar.arrays import Array, Indices, Spec
+
+BLOCK = 64  # replicates that share a generator
+
+
+class Stream(IntEnum):
+    NOISE = 1
+    DESIGN = 2
+    VALIDATION_NOISE = 3
+    VALIDATION_DESIGN = 4
+    EVALUATION = 5
+    ESTIMATOR = 6
+    FOLDS = 7
+    TRUTH = 8
+
+
+def generator(seed: int, stream: Stream, block: int = 0) -> np.random.Generator:
+    return np.random.Generator(np.random.SFC64(np.random.SeedSequence([seed, stream, block])))
+
+
+def _by_replicate(
+    seed: int, stream: Stream, replicates: range, draw: Callable[[np.random.Generator], np.ndarray]
+) -> np.ndarray:
+    blocks = range(replicates.start // BLOCK, -(-replicates.stop // BLOCK))
+    drawn = np.concatenate([draw(generator(seed, stream, block)) for block in blocks], axis=-1)
+    first = replicates.start % BLOCK
+    return np.ascontiguousarray(drawn[..., first : first + len(replicates)])
+
+
+def standard_noise(seed: int, stream: Stream, law: Spec, n: int, replicates: range) -> Array:
+    """Noise of mean 0 and variance 1, a column per replicate. A larger n only adds rows."""
+
+    def draw(rng: np.random.Generator) -> Array:
+        if law["distribution"] == "t":
+            return rng.standard_t(law["df"], (n, BLOCK)) * np.sqrt(1 - 2 / law["df"])
+        if law["distribution"] == "laplace":
+            return rng.laplace(0, np.sqrt(0.5), (n, BLOCK))
+        return rng.standard_normal((n, BLOCK))
+
+    return _by_replicate(seed, stream, replicates, draw)
+
+
+def estimator_seeds(seed: int, replicates: range) -> Indices:
+    return _by_replicate(
+        seed, Stream.ESTIMATOR, replicates, lambda r: r.integers(2**31, size=BLOCK)
+    )
+
+
+def folds(seed: int, n: int, count: int) -> list[tuple[Indices, Indices]]:
+    """The training and held-out rows of each fold of one seeded partition."""
+    fold = generator(seed, Stream.FOLDS).permutation(n) % count
+    return [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(count)]

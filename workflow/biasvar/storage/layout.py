@@ -1,0 +1,85 @@
+"""Where each of a study's files lies. results/README.md describes them."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from biasvar.arrays import Spec
+from biasvar.errors import BiasvarError
+
+STUDY = "study.json"
+TABLES = (
+    "pointwise.parquet",
+    "jackknife.parquet",
+    "checks.parquet",
+    "checks.csv",
+    "decomposition.csv",
+    "decomposition.parquet",
+)
+PAGES = ("summary.txt", "summary.md", "summary.tex", "report.html")
+SHARD = re.compile(r"([0-9a-f]{16})-(\d+)-(\d+)\.parquet")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A study's folder, and the resolved study that it holds or is about to."""
+
+    folder: Path
+    study: Spec
+
+    @classmethod
+    def read(cls, folder: Path) -> "Layout":
+        try:
+            study = json.loads((folder / STUDY).read_bytes())
+            study["provenance"]["versions"]["biasvar"]
+        except (OSError, ValueError, KeyError, TypeError):
+            raise BiasvarError(f"{folder} holds no {STUDY} written by biasvar") from None
+        return cls(folder, study)
+
+    def scenario(self, name: str) -> Path:
+        return self.folder / "scenarios" / f"{self.study['scenarios'][name]['slug']}.parquet"
+
+    def coefficients(self, name: str) -> Path:
+        return self.scenario(name).with_suffix(".beta.parquet")
+
+    def shards(self, pair: Spec) -> dict[Path, range]:
+        """A shard is named for all that went into it, so it is never out of date."""
+        scenario, method = (
+            self.study["scenarios"][pair["scenario"]],
+            self.study["methods"][pair["method"]],
+        )
+        folder = self.folder / "fits" / scenario["slug"] / method["slug"]
+        return {folder / f"{pair['key']}-{a}-{b}.parquet": range(a, b) for a, b in pair["shards"]}
+
+    def figure(self, name: str, extension: str) -> Path:
+        return self.folder / "figures" / f"{self.study['figures'][name]['slug']}.{extension}"
+
+    def figures(self) -> list[Path]:
+        formats = self.study["render"]["formats"]
+        return [
+            self.figure(name, extension) for name in self.study["figures"] for extension in formats
+        ]
+
+    def derived(self) -> dict[Path, str]:
+        """Every file but the shards, with the key of what it is made from."""
+        files = {}
+        for name, scenario in self.study["scenarios"].items():
+            files |= dict.fromkeys(
+                [self.scenario(name), self.coefficients(name)], scenario["file_key"]
+            )
+        files |= dict.fromkeys((self.folder / name for name in TABLES), self.study["key"])
+        pages = (self.folder / name for name in PAGES)
+        return files | dict.fromkeys([*self.figures(), *pages], self.study["render"]["key"])
+
+    def all_shards(self) -> list[Path]:
+        return [path for pair in self.study["pairs"] for path in self.shards(pair)]
+
+    def about(self, key: str) -> Spec:
+        """What every Parquet file records."""
+        return {
+            "key": key,
+            "study": self.study["key"],
+            "seed": self.study["seed"],
+            **self.study["provenance"],
+        }

@@ -1,0 +1,95 @@
+"""Parquet files that say what they were made from.
+
+Columns go to and from Arrow as raw buffers, because pyarrow's own conversions import pandas,
+which would take longer than a small job's work.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from biasvar.arrays import Array, Spec
+from biasvar.errors import BiasvarError
+from biasvar.storage.files import atomic
+
+FORMAT = 1
+
+
+def column(values: Array) -> pa.Array:
+    buffer = pa.py_buffer(np.ascontiguousarray(values, dtype=np.float64))
+    return pa.Array.from_buffers(pa.float64(), np.size(values), [None, buffer])
+
+
+def numbers(values: pa.ChunkedArray) -> Array:
+    parts = [
+        np.frombuffer(c.buffers()[1], float, len(c), 8 * c.offset) for c in values.chunks if len(c)
+    ]
+    return np.concatenate([np.empty(0), *parts])
+
+
+def write_tables(path: Path, tables: Iterable[pa.Table], about: Spec) -> None:
+    """Write tables with the same columns one after another, so that only one is in memory."""
+    tables = iter(tables)
+    first = next(tables)
+    own = {"biasvar": json.dumps({"format": FORMAT, **about})}
+    schema = first.schema.with_metadata({**(first.schema.metadata or {}), **own})
+    text = [f.name for f in schema if f.type in (pa.string(), pa.large_string())]
+    with (
+        atomic(path) as draft,
+        pq.ParquetWriter(draft, schema, use_dictionary=text, write_page_checksum=True) as writer,
+    ):
+        for table in chain([first], tables):
+            writer.write_table(table)
+
+
+def description(path: Path) -> Spec:
+    """What we recorded in the file; nothing if it is missing, cut short or not ours."""
+    try:
+        return json.loads(pq.read_metadata(path).metadata[b"biasvar"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+
+
+@contextmanager
+def opened(path: Path, key: str | None = None) -> Iterator[tuple[pq.ParquetFile, Spec]]:
+    """The file and its description, if it is whole and was made from `key`."""
+    about = description(path)
+    if about.get("format", FORMAT) > FORMAT:
+        raise BiasvarError(f"{path} was written by a newer biasvar; upgrade to open it")
+    try:
+        if not about or key not in (None, about.get("key")):
+            raise OSError
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            yield file, about
+    except (OSError, pa.ArrowInvalid):
+        raise BiasvarError(
+            f"{path} is missing, damaged or from another study; delete it and run again"
+        ) from None
+
+
+def write_arrays(path: Path, arrays: dict[str, Array], about: Spec) -> None:
+    """One column, with each array flat in a row group of its own; shapes are in the description."""
+    shapes = {name: array.shape for name, array in arrays.items()}
+    tables = (pa.Table.from_arrays([column(array)], ["value"]) for array in arrays.values())
+    write_tables(path, tables, {**about, "shapes": shapes})
+
+
+def read_arrays(path: Path, key: str | None, prefix: str) -> dict[str, Array]:
+    """The arrays whose names start with `prefix`, without it."""
+    with opened(path, key) as (file, about):
+        ends = np.cumsum([file.metadata.row_group(i).num_rows for i in range(file.num_row_groups)])
+        arrays, start = {}, 0
+        for name, shape in about["shapes"].items():
+            stop = start + int(np.prod(shape))
+            if name.startswith(prefix):
+                groups = np.flatnonzero((ends > start) & (ends <= stop)).tolist()
+                values = file.read_row_groups(groups, use_threads=False).column(0)
+                arrays[name.removeprefix(prefix)] = numbers(values).reshape(shape)
+            start = stop
+        return arrays

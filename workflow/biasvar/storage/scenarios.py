@@ -1,0 +1,44 @@
+"""A scenario as Parquet: a row per point, and a row per coefficient."""
+
+import numpy as np
+import pyarrow as pa
+
+from biasvar.scenarios.build import is_sampled, population
+from biasvar.scenarios.scenario import Points, Scenario
+from biasvar.storage import parquet
+from biasvar.storage.layout import Layout
+
+ROLES = ("design", "evaluation", "curve")  # column `role` holds the place in this list
+
+
+def write_scenario(layout: Layout, name: str, scenario: Scenario) -> None:
+    sets = {i: points for i, role in enumerate(ROLES) if (points := getattr(scenario, role))}
+    X, f, sd = (np.concatenate(arrays) for arrays in zip(*sets.values(), strict=True))
+    role = np.repeat(list(sets), [len(points.f) for points in sets.values()])
+    columns = {"role": role, **{f"x{j + 1}": x for j, x in enumerate(X.T)}, "signal": f, "sd": sd}
+    about = layout.about(layout.study["scenarios"][name]["file_key"]) | {"names": scenario.names}
+    beta = {"beta": np.empty(0) if scenario.beta is None else scenario.beta}
+    for path, content in ((layout.coefficients(name), beta), (layout.scenario(name), columns)):
+        table = pa.Table.from_arrays([parquet.column(c) for c in content.values()], list(content))
+        parquet.write_tables(path, [table], about)
+
+
+def read_scenario(layout: Layout, name: str) -> Scenario:
+    entry = layout.study["scenarios"][name]
+    with parquet.opened(layout.scenario(name), entry["file_key"]) as (file, about):
+        role, *X, f, sd = map(parquet.numbers, file.read(use_threads=False).columns)
+    with parquet.opened(layout.coefficients(name), entry["file_key"]) as (file, _):
+        stored = parquet.numbers(file.read(use_threads=False).column(0))
+    whole, spec, beta = (np.column_stack(X), f, sd), entry["spec"], stored if len(stored) else None
+    design, evaluation, curve = (Points(*(a[role == i] for a in whole)) for i in range(len(ROLES)))
+    return Scenario(
+        seed=spec["seed"],
+        law=spec["noise"],
+        design=design,
+        evaluation=evaluation if len(evaluation.f) else None,
+        curve=curve if len(curve.f) else None,
+        beta=beta,
+        names=tuple(about["names"]),
+        population=population(spec, design, beta),
+        sampled=is_sampled(spec),
+    )

@@ -1,0 +1,55 @@
+"""The tables of a finished study, as Parquet and as CSV."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from biasvar.arrays import Spec
+from biasvar.storage import parquet
+from biasvar.storage.files import write
+
+
+def write_frames(path: Path, frames: Iterable[pd.DataFrame], about: Spec) -> None:
+    tables = (pa.Table.from_pandas(frame, preserve_index=False, nthreads=1) for frame in frames)
+    parquet.write_tables(path, tables, about)
+
+
+def read_frame(path: Path) -> pd.DataFrame:
+    with parquet.opened(path) as (file, _):
+        return file.read().to_pandas()
+
+
+def as_csv(frame: pd.DataFrame) -> str:
+    """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    formula = r"^(?![-+]?[0-9.]+(?:e[-+]?[0-9]+)?$)(\s*[-+=@])"
+    frame = frame.set_axis(frame.columns.str.replace(formula, r"'\1", regex=True), axis=1)
+    for name in frame.select_dtypes("str"):
+        frame[name] = frame[name].str.replace(formula, r"'\1", regex=True)
+    return frame.to_csv(index=False, lineterminator="\n")
+
+
+def write_table(path: Path, frame: pd.DataFrame, about: Spec) -> None:
+    write(path.with_suffix(".csv"), as_csv(frame))
+    write_frames(path, [frame], about)
+
+
+def point_reader(path: Path, key: str) -> Callable[[str, str], pd.DataFrame]:
+    """Reads one pair's rows of pointwise.parquet, which can be too large to read whole."""
+    with parquet.opened(path, key) as (file, _):
+        # A row group belongs to one pair. The map stays valid if a later run replaces the file.
+        whole = pq.ParquetFile(pa.memory_map(str(path)), page_checksum_verification=True)
+        groups = defaultdict(list)
+        for i in range(file.num_row_groups):
+            names = file.read_row_group(i, ["scenario", "method"], use_threads=False)
+            groups[names[0][0].as_py(), names[1][0].as_py()].append(i)
+
+    @lru_cache(maxsize=8)
+    def points(scenario: str, method: str) -> pd.DataFrame:
+        return whole.read_row_groups(groups[scenario, method], use_threads=False).to_pandas()
+
+    return points

@@ -1,0 +1,1 @@
+"""The study file: its syntax, schema, grids and sweeps."""

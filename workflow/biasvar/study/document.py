@@ -1,0 +1,94 @@
+"""YAML text to plain data, within the limits."""
+
+import hashlib
+import math
+import warnings
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+from ruamel.yaml import YAML
+from ruamel.yaml.composer import MaxDepthExceededError
+from ruamel.yaml.constructor import DuplicateKeyError
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from biasvar.errors import StudyError, under
+from biasvar.limits import LIMITS, within_limit
+
+# What editors and spreadsheets write in Western and Central Europe.
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1250"]
+
+
+def read_bytes(path: Path, limit: str) -> bytes:
+    if not path.is_file():
+        raise StudyError(f"there is no file {path}")
+    within_limit(path.stat().st_size, limit)
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise StudyError(f"cannot read {path}: {error.strerror}") from None
+
+
+def file_hash(path: Path) -> str:
+    return hashlib.sha256(read_bytes(path, "bytes in a data file")).hexdigest()
+
+
+def read_text(path: Path) -> str:
+    text = from_bytes(read_bytes(path, "bytes in a study file"), cp_isolation=ENCODINGS).best()
+    if text is None:
+        raise StudyError("this is not a text file; save it as UTF-8")
+    return str(text)
+
+
+def read_document(path: Path) -> dict[str, Any]:
+    """Read YAML 1.2, in which `1e-3` is a number and `no` is text."""
+    text = read_text(path)
+    yaml = YAML(typ="safe", pure=True)
+    yaml.max_depth = LIMITS["levels of nesting"]
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            document = yaml.load(text)
+    except MaxDepthExceededError:
+        raise StudyError(f"too many levels of nesting: the limit is {yaml.max_depth}") from None
+    except MarkedYAMLError as error:
+        problem = str(error.problem)
+        if isinstance(error, DuplicateKeyError):
+            problem = problem.partition(" with value")[0].replace("found duplicate", "repeated")
+        elif "'\\t'" in problem:
+            problem = "YAML is indented with spaces, not tabs"
+        raise StudyError(problem, f"line {error.problem_mark.line + 1}") from None
+    except (YAMLError, ValueError, TypeError) as error:
+        raise StudyError(f"this is not valid YAML: {error}") from None
+    if not isinstance(document, dict):
+        raise StudyError("expected lines of the form `key: value`; `biasvar new` writes an example")
+    return plain(document)
+
+
+def plain(data: Any, objects: bool = False) -> Any:
+    """A copy made of dicts with text keys, lists, text and finite numbers, aliases expanded.
+
+    Anything else, such as a date, becomes text unless `objects` are wanted.
+    """
+    entries = 0
+
+    def copy(node: Any, depth: int) -> Any:
+        nonlocal entries
+        entries += 1
+        within_limit(entries, "entries in a study file")
+        within_limit(depth, "levels of nesting")
+        if isinstance(node, dict):
+            copied = {}
+            for key, value in node.items():
+                with under(key if depth < 6 else ""):
+                    copied[str(key)] = copy(value, depth + 1)
+            return copied
+        if isinstance(node, list | tuple | range):
+            items = [copy(item, depth + 1) for item in node]
+            return tuple(items) if objects and isinstance(node, tuple) and depth else items
+        if hasattr(node, "tolist"):
+            return copy(node.tolist(), depth)
+        if isinstance(node, float) and not math.isfinite(node):
+            raise StudyError(f"{node} is not a finite number")
+        return node if objects or isinstance(node, str | int | float | None) else str(node)
+
+    return copy(data, 0)

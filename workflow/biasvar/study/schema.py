@@ -1,0 +1,372 @@
+"""The study format. This one definition validates files and generates the editors' JSON Schema."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
+
+from biasvar.errors import StudyError, suggest
+from biasvar.limits import within_limit
+
+T = TypeVar("T")
+
+
+def _whole(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _limit(what: str) -> AfterValidator:
+    def check(value: Any) -> Any:
+        within_limit(len(value) if isinstance(value, str | dict) else value, what)
+        return value
+
+    return AfterValidator(check)
+
+
+Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
+Whole = Annotated[int, Field(strict=True), BeforeValidator(_whole)]
+Text = Annotated[str, Field(coerce_numbers_to_str=True)]
+Name = Annotated[Text, Field(min_length=1), _limit("characters in a name")]
+Formula = Annotated[str, _limit("characters in a formula")]
+Size = Annotated[Whole, Field(ge=1), _limit("points in a design")]
+Width = Annotated[Whole, Field(ge=1), _limit("predictors")]
+Replicates = Annotated[Whole, Field(ge=3), _limit("replicates")]
+Pair = Annotated[list[Number], Field(min_length=2, max_length=2)]
+
+
+def known_keys(given: Iterable[str], known: Iterable[str]) -> None:
+    known = list(known)
+    for key in given:
+        if key not in known:
+            hint = "write decimals with a point" if key.isdigit() else suggest(key, known)
+            raise StudyError(f"unknown key; {hint}", key)
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_unknown_keys(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            known_keys(data, (field.alias or name for name, field in cls.model_fields.items()))
+        return data
+
+    def one_of(self, *keys: str) -> None:
+        if sum(getattr(self, key) is not None for key in keys) != 1:
+            raise StudyError(f"give exactly one of {', '.join(keys)}")
+
+
+class Range(Model):
+    """From `from` to `to`, both included, by `step` (default 1) or in `count` values."""
+
+    start: Number = Field(alias="from")
+    to: Number
+    step: Annotated[Number, Field(gt=0)] | None = None
+    count: Annotated[Whole, Field(ge=1), _limit("values in a grid")] | None = None
+    log: bool = False
+    relative: bool = False
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.step and self.count:
+            raise StudyError("give step or count, not both")
+        if self.log and not (self.count and min(self.start, self.to) > 0):
+            raise StudyError("a log scale needs count, and from and to above 0", "log")
+        if not self.count and self.to < self.start:
+            raise StudyError("must not be below from", "to")
+        return self
+
+
+class GridDesign(Model):
+    """n evenly spaced points."""
+
+    kind: Literal["grid"]
+    start: Number = Field(alias="from")
+    to: Number
+    n: Size
+
+
+class NormalDesign(Model):
+    """Standard normal predictors with correlation rho^|i−j|."""
+
+    kind: Literal["normal"]
+    n: Size
+    p: Width = 1
+    rho: Annotated[Number, Field(gt=-1, lt=1)] = 0.0
+
+
+class UniformDesign(Model):
+    """Independent uniform predictors."""
+
+    kind: Literal["uniform"]
+    n: Size
+    p: Width = 1
+    low: Number = 0.0
+    high: Number = 1.0
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.high <= self.low:
+            raise StudyError("must be above low", "high")
+        return self
+
+
+class ValuesDesign(Model):
+    """Numbers, or rows of numbers."""
+
+    kind: Literal["values"]
+    values: list[Number] | list[list[Number]]
+
+
+class FileDesign(Model):
+    """A CSV, Parquet or xlsx table, its path relative to the study file."""
+
+    kind: Literal["file"]
+    path: str
+    columns: Annotated[list[Text], Field(min_length=1)] | None = None
+    sep: Annotated[str, Field(min_length=1, max_length=1)] | None = None
+    decimal: Literal[".", ","] | None = None
+    skip: Annotated[Whole, Field(ge=0)] | None = None
+    header: bool = True
+    encoding: str | None = None
+    sheet: Text | None = None
+
+
+Design = Annotated[
+    GridDesign | NormalDesign | UniformDesign | ValuesDesign | FileDesign,
+    Field(discriminator="kind"),
+]
+
+
+class Block(Model):
+    """`count` coefficients: one value, or draws from uniform [low, high] or normal [mean, sd]."""
+
+    count: Annotated[Whole, Field(ge=0), _limit("predictors")] | Literal["rest"]
+    value: Number | None = None
+    uniform: Pair | None = None
+    normal: Pair | None = None
+
+    @model_validator(mode="after")
+    def _one_law(self) -> Self:
+        self.one_of("value", "uniform", "normal")
+        if self.uniform and self.uniform[1] < self.uniform[0]:
+            raise StudyError("write [low, high], the smaller number first", "uniform")
+        if self.normal and self.normal[1] < 0:
+            raise StudyError("write [mean, sd], the sd not negative", "normal")
+        return self
+
+
+class Fitted(Model):
+    """The truth is this model, fitted to a column of the design's file."""
+
+    response: Text
+    kind: str
+    params: dict[str, Any] = {}
+
+
+class Signal(Model):
+    """The true f."""
+
+    coefficients: list[Number | Block] | None = None
+    norm: Annotated[Number, Field(ge=0)] | None = None
+    values: list[Number] | None = None
+    formula: Annotated[Formula, Field(coerce_numbers_to_str=True)] | None = None
+    column: Text | None = None
+    fitted: Fitted | None = None
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        self.one_of("coefficients", "values", "formula", "column", "fitted")
+        if self.norm is not None and self.coefficients is None:
+            raise StudyError("goes only with coefficients", "norm")
+        return self
+
+
+class Noise(Model):
+    """Its size, as `sd` (a number or a formula) or as `snr`, and its law."""
+
+    sd: Annotated[Number, Field(ge=0)] | Formula | None = None
+    snr: Annotated[Number, Field(gt=0)] | None = None
+    distribution: Literal["normal", "t", "laplace"] = "normal"
+    df: Annotated[Number, Field(gt=2)] | None = None
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.sd is not None and self.snr is not None:
+            raise StudyError("give sd or snr, not both")
+        if (self.distribution == "t") != (self.df is not None):
+            raise StudyError("the t distribution needs df, and no other takes it", "df")
+        return self
+
+
+Vary = Annotated[
+    dict[str, Any] | list[dict[str, Any]] | None,
+    Field(description="Paths and their values: one copy per combination."),
+]
+
+
+class Scenario(Model):
+    """A design X, a true signal f and noise."""
+
+    design: Design
+    signal: Signal
+    noise: Noise = Field(default_factory=Noise)
+    setting: Literal["fixed", "random"] = "fixed"
+    evaluate: Design | None = None
+    vary: Vary = None
+
+
+class Tune(Model):
+    """Choose the grid value from the data in each replicate."""
+
+    by: Literal["cv", "validation"]
+    folds: Annotated[Whole, Field(ge=2)] = 10
+
+
+class Method(Model):
+    """A built-in's name or a regressor's import path, and a grid of one parameter."""
+
+    kind: str
+    params: dict[str, Any] = {}
+    grid: dict[str, list[Any] | Range | bool | Number] = {}
+    tune: Tune | None = None
+    unconverged: Literal["fail", "keep"] = "fail"
+    seconds: Annotated[Number, Field(gt=0)] | None = None
+    vary: Vary = None
+
+
+Value = Number | Text
+
+
+class Figure(Model):
+    """One figure; docs/figures.md says which keys each kind reads."""
+
+    kind: Literal[
+        "signal",
+        "fit",
+        "fits",
+        "pointwise",
+        "stacked",
+        "tradeoff",
+        "best",
+        "compare",
+        "df",
+        "sweep",
+    ]
+    scenario: Name | None = None
+    method: Name | None = None
+    value: Value = "best"
+    scenarios: list[Name] | None = None
+    methods: list[Name] | None = None
+    same_scale_as: list[Value] = []
+    baseline: Name | None = None
+    coefficients: bool = False
+    noise: bool = False
+    parts: bool = False
+    log: bool = False
+    relative: bool = False
+    x: str | None = None
+    caption: Text | None = None
+
+
+class Draws(Model):
+    seed: Annotated[Whole, Field(ge=0, lt=2**31)] = 0
+    rng: Literal["numpy", "r"] = "numpy"
+    replicates: Replicates = 1000
+
+
+class Study(Draws):
+    """A biasvar study: every scenario is crossed with every method."""
+
+    title: Text | None = None
+    checks: Literal["smoothing", "shrinkage"] | None = None
+    scenarios: Annotated[dict[Name, Scenario], Field(min_length=1)]
+    methods: Annotated[dict[Name, Method], Field(min_length=1)]
+    figures: Annotated[dict[Name, Figure], _limit("figures")] | None = None
+
+
+class Outline(Study):
+    """A study before `vary` has filled in its scenarios and methods."""
+
+    scenarios: Annotated[dict[Name, dict[str, Any]], Field(min_length=1)]  # type: ignore[assignment]
+    methods: Annotated[dict[Name, dict[str, Any]], Field(min_length=1)]  # type: ignore[assignment]
+
+
+def _listed(value: Any) -> Any:
+    # `--config formats=svg,png` arrives as one string.
+    return value.split(",") if isinstance(value, str) else value
+
+
+class Config(Model):
+    """config/config.yaml"""
+
+    studies: Annotated[list[str], Field(min_length=1), BeforeValidator(_listed)]
+    results: Text = "results"
+    formats: Annotated[list[Literal["pdf", "png", "svg"]], BeforeValidator(_listed)]
+    language: str = "en"
+    style: str | None = None
+    replicates: Replicates | None = None
+    allow: Annotated[list[str], BeforeValidator(_listed)] = []
+
+
+_adapter = cache(TypeAdapter)
+
+
+def validate(model: type[T], data: Any) -> T:
+    """Build `model` from `data`, or raise a StudyError that names the key and the cause."""
+    try:
+        return _adapter(model).validate_python(data)
+    except ValidationError as failure:
+        errors = [_explain(dict(error), data) for error in failure.errors(include_url=False)]
+        # Of a union's complaints, the one that got furthest is about the form that was meant.
+        first = errors[0][1].key
+        raise max(
+            (pair for pair in errors if pair[1].key.startswith(first)), key=lambda pair: pair[0]
+        )[1] from None
+
+
+def _explain(error: dict[str, Any], data: Any) -> tuple[tuple[int, bool], StudyError]:
+    keys = []
+    for step in error["loc"]:  # pydantic's path also holds the names of union members
+        if step in data if isinstance(data, dict) else isinstance(step, int):
+            keys.append(str(step))
+            data = data[step]
+    context, given = error.get("ctx", {}), error["input"]
+    if isinstance(inner := context.get("error"), StudyError):
+        cause = inner.cause
+        keys += [inner.key] if inner.key else []
+    elif error["type"] in ("missing", "union_tag_not_found"):
+        cause = "this key is required"
+        keys.append(error["loc"][-1] if error["type"] == "missing" else "kind")
+    elif error["type"] == "union_tag_invalid":
+        kinds = context["expected_tags"].replace("'", "").split(", ")
+        cause = f"unknown kind '{context['tag']}'; {suggest(context['tag'], kinds)}"
+        keys.append("kind")
+    else:
+        wanted = error["msg"].partition(" or instance")[0].replace("Input should", "must")
+        wanted = wanted.replace("a valid dictionary", "a mapping of keys to values")
+        cause = f"{wanted[0].lower()}{wanted[1:]}, got {str(given)[:60]!r}"
+    return (len(keys), not error["type"].endswith("_type")), StudyError(cause, ".".join(keys))
+
+
+def dump(model: BaseModel) -> dict[str, Any]:
+    return model.model_dump(by_alias=True, exclude_none=True)
+
+
+def json_schema() -> dict[str, Any]:
+    """The study format for editors. `vary` may supply any key, so only `kind` is required."""
+    schema = Study.model_json_schema(by_alias=True)
+    for definition in schema["$defs"].values():
+        definition["required"] = [key for key in definition.get("required", []) if key == "kind"]
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

@@ -1,0 +1,35 @@
+import re
+
+from biasvar.pipeline.invocation import Invocation
+from biasvar.storage.layout import PAGES, TABLES
+
+# Validates the config and every study, so that a mistake stops the run before any job.
+RUN = Invocation.of(config, workflow.is_main_process)
+STUDY = Path(str(config["results"]), "{study}")
+SCENARIO = str(STUDY / "scenarios" / "{scenario}.parquet")
+COEFFICIENTS = str(STUDY / "scenarios" / "{scenario}.beta.parquet")
+SHARD = str(STUDY / "fits" / "{scenario}" / "{method}" / "{shard}.parquet")
+
+
+wildcard_constraints:
+    study="|".join(map(re.escape, RUN.layouts)),
+    scenario="[a-z0-9_-]+",
+    method="[a-z0-9_-]+",
+    shard="[0-9a-f-]+",
+
+
+def if_stale(*outputs):
+    return lambda w: RUN.if_stale(w.study, (str(output).format(**w) for output in outputs))
+
+
+def shards_and_scenarios(wildcards):
+    layout = RUN.layouts[wildcards.study]
+    return [*layout.all_shards(), *map(layout.scenario, layout.study["scenarios"])]
+
+
+def needs(resource):
+    return lambda wildcards, attempt: getattr(RUN.needs(SHARD.format(**wildcards), attempt), resource)
+
+
+def cluster_group(wildcards):
+    return "quick" if RUN.is_quick(SHARD.format(**wildcards)) else None

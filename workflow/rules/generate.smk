@@ -1,0 +1,14 @@
+rule generate:
+    """A scenario's design, true signal and coefficients."""
+    input:
+        if_stale(SCENARIO, COEFFICIENTS),
+    output:
+        SCENARIO,
+        COEFFICIENTS,
+    log:
+        STUDY / "logs" / "generate" / "{scenario}.log",
+    localrule: True
+    params:
+        folder=str(STUDY),
+    script:
+        "../scripts/generate.py"
