@@ -56,7 +56,9 @@ class Result(Tables):
         return self.table.drop(columns=["scenario", "value"]).dropna(axis=1, how="all")
 
     def __repr__(self) -> str:
-        return repr(self._shown())
+        return self._shown().to_string(
+            na_rep="", index=False, max_rows=60, float_format="{:.4g}".format
+        )
 
     def _repr_html_(self) -> str:
         return self._shown().to_html(

@@ -57,7 +57,7 @@ def new(example: str, listing: bool) -> None:
     examples = {path.stem: path for path in sorted((ROOT / "config" / "studies").glob("*.yaml"))}
     if listing:
         for name, path in examples.items():
-            click.echo(f"{name:16}{re.findall('^title: (.*)', path.read_text('utf-8'), re.M)[0]}")
+            click.echo(f"{name:18}{re.findall('^title: (.*)', path.read_text('utf-8'), re.M)[0]}")
         return
     if example not in examples:
         raise BiasvarError(f"there is no example '{example}'; {suggest(example, examples)}")

@@ -90,7 +90,7 @@ def _entry(copy: Copy, spec: Spec) -> Spec:
 def resolve_scenario(
     body: Spec, seed: int, rng: str, allow: Sequence[str] | None, folder: Path
 ) -> Spec:
-    spec = dump(validate(schema.Scenario, body)) | {"seed": seed, "rng": rng}
+    spec: Spec = dump(validate(schema.Scenario, body)) | {"seed": seed, "rng": rng}
     for key in ("design", "evaluate"):
         if spec.get(key, {}).get("kind") == "file":
             path = folder / Path(spec[key]["path"].replace("\\", "/")).expanduser()
@@ -222,7 +222,7 @@ def check_pair(scenario_spec: Spec, scenario: Scenario, spec: Spec, method: Meth
     where = evaluation_design(scenario_spec)
     m = where.get("n", len(scenario.measured.f)) if where else 0
     split = schedule(
-        method, spec, Shape(*X.shape, m + len(X) * (not scenario.random)), scenario.random
+        method, spec, Shape(len(X), X.shape[1], m + len(X) * (not scenario.random)), scenario.random
     )
     within_limit(split.numbers, "numbers that one fit job holds")
     return split

@@ -9,9 +9,9 @@ rule aggregate:
         report(STUDY / "checks.csv", "../report/checks.rst", "{study}"),
     log:
         STUDY / "logs" / "aggregate.log",
-    localrule: True
     priority: 1
+    localrule: True
     params:
-        folder=str(STUDY),
+        folder=study_folder,
     script:
         "../scripts/aggregate.py"

@@ -22,13 +22,26 @@ def if_stale(*outputs):
     return lambda w: RUN.if_stale(w.study, (str(output).format(**w) for output in outputs))
 
 
+def study_folder(wildcards):
+    return str(RUN.layouts[wildcards.study].folder)
+
+
+def fit_inputs(wildcards):
+    scenario = [path.format(**wildcards) for path in (SCENARIO, COEFFICIENTS)]
+    stale = if_stale(SHARD)(wildcards)
+    # A sound shard stays good when its scenario is written again, so dates must not count.
+    return scenario + stale if stale else [ancient(path) for path in scenario]
+
+
 def shards_and_scenarios(wildcards):
     layout = RUN.layouts[wildcards.study]
     return [*layout.all_shards(), *map(layout.scenario, layout.study["scenarios"])]
 
 
 def needs(resource):
-    return lambda wildcards, attempt: getattr(RUN.needs(SHARD.format(**wildcards), attempt), resource)
+    return lambda wildcards, attempt: getattr(
+        RUN.needs(SHARD.format(**wildcards), attempt), resource
+    )
 
 
 def cluster_group(wildcards):

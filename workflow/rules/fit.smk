@@ -1,9 +1,7 @@
 rule fit:
     """The sums of one range of replicates. The file's name is a hash of all that it depends on."""
     input:
-        ancient(SCENARIO),
-        ancient(COEFFICIENTS),
-        if_stale(SHARD),
+        fit_inputs,
     output:
         SHARD,
     log:
@@ -15,6 +13,6 @@ rule fit:
         mem_mb=needs("mem_mb"),
         runtime=needs("runtime"),
     params:
-        folder=str(STUDY),
+        folder=study_folder,
     script:
         "../scripts/fit.py"

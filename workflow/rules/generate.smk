@@ -9,6 +9,6 @@ rule generate:
         STUDY / "logs" / "generate" / "{scenario}.log",
     localrule: True
     params:
-        folder=str(STUDY),
+        folder=study_folder,
     script:
         "../scripts/generate.py"

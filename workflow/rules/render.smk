@@ -17,9 +17,9 @@ for number, (study, layout) in enumerate(RUN.layouts.items(), 1):
             [report(layout.folder / name, "../report/summary.rst", study) for name in PAGES],
         log:
             layout.folder / "logs" / "render.log",
-        localrule: True
         priority: 1
+        localrule: True
         params:
-            folder=str(layout.folder),
+            folder=lambda wildcards, input: str(Path(input[0]).parent),
         script:
             "../scripts/render.py"

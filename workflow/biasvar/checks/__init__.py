@@ -21,7 +21,7 @@ def run_checks(study: Spec, tables: Tables, scenario: Callable[[str], Scenario])
         checks += Evidence(study, tables, scenario).judge(lecture)
     checks += agreement(study, tables)
     frame = pd.DataFrame(checks, columns=Check._fields)
-    frame = frame.astype({name: kind for name, kind in Check.__annotations__.items()})
+    frame = frame.astype(dict(Check.__annotations__))
     english = Words("en")
     frame.insert(0, "what", pd.array([english.check(check) for check in checks], dtype="str"))
     return frame

@@ -31,7 +31,7 @@ def _slide_simulation(e: Evidence) -> Check:
 
 
 def _knn4_errors(e: Evidence) -> np.ndarray:
-    """The error at each point with the smaller x (row 0) or the larger (row 1) as fourth neighbour."""
+    """Each point's error with the smaller x (row 0) or the larger (row 1) as fourth neighbour."""
     _, f, sd = e.scenario.design
     first = np.clip(np.arange(len(f)) - np.array([[2], [1]]), 0, len(f) - 4)
     means = np.convolve(f, np.full(4, 1 / 4), "valid")
@@ -41,7 +41,7 @@ def _knn4_errors(e: Evidence) -> np.ndarray:
 def _slide_neighbours(e: Evidence) -> Check:
     smaller, larger = _knn4_errors(e)
     took_larger = np.isin(np.arange(len(smaller)), SLIDE_TOOK_LARGER)
-    return equal(np.where(took_larger, larger, smaller).mean(), SLIDE_KNN, LAST_DIGIT)
+    return equal(float(np.mean(np.where(took_larger, larger, smaller))), SLIDE_KNN, LAST_DIGIT)
 
 
 def _within_ties(e: Evidence) -> Check:

@@ -8,6 +8,7 @@ from biasvar.arrays import Array
 from biasvar.decomposition.problem import Problem
 from biasvar.decomposition.schedule import Schedule
 from biasvar.decomposition.simulate import fitting
+from biasvar.scenarios.scenario import Points
 
 SECONDS = 1  # expected cost
 NUMBERS = 1_000_000
@@ -25,7 +26,7 @@ def sample(problem: Problem, schedule: Schedule, replicates: int) -> dict[str, A
         shown, points, most = curve, curve.X[:, 0], 100
     else:
         rows = np.unique(np.linspace(0, problem.m - 1, POINTS).astype(int))
-        shown = scenario.measured._make(column[rows] for column in scenario.measured)
+        shown = Points(*(column[rows] for column in scenario.measured))
         points, most = rows.astype(float), 20
     affordable = min(
         SECONDS / schedule.seconds, NUMBERS / problem.rows / len(points), NUMBERS / problem.n

@@ -175,7 +175,7 @@ class Tables:
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        """Each method's best setting if f were known, and its tuned row, against the best of all."""
+        """Each method's best setting if f were known, and its tuned row, against the winner."""
         lines = []
         for scenario, methods in pd.DataFrame(list(self._pairs)).groupby(0, sort=False)[1]:
             best = [self.row(str(scenario), method) for method in methods]

@@ -57,6 +57,8 @@ class Canvas:
         self.words, self.figure = words, Figure(size, layout="constrained")
         grid = self.figure.add_gridspec(rows, columns, width_ratios=widths)
         self.axes = [self.figure.add_subplot(grid[i]) for i in range(panels)]
+        for ax in self.axes:
+            ax.locator_params(axis="x", nbins=6)
         self._legend: dict[str, Any] = {}
 
     def key(self, label: str, artist: Any) -> None:
@@ -100,7 +102,7 @@ def number_axis(ax: Axes, values: Any) -> None:
     if is_geometric(values):
         log_axis(ax, "x")
     elif np.all(np.mod(values, 1) == 0):
-        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
 
 
 def category_axis(ax: Axes, labels: list[str]) -> None:

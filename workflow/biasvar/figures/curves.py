@@ -56,7 +56,8 @@ def _tradeoff_panel(canvas: Canvas, ax: Axes, tables: Tables, scenario: str, met
             ax.fill_between(
                 x, rows[part] - band, rows[part] + band, color=colour(name), alpha=0.25, lw=0
             )
-            canvas.key(words.band, ax.fill_between([], [], color=colour(c.GREY), alpha=0.5, lw=0))
+    if _two_se(rows, "mse").any():
+        canvas.key(words.band, ax.fill_between([], [], color=colour(c.GREY), alpha=0.5, lw=0))
     best = tables.row(scenario, method)
     star = ax.plot(x[best.name], best.mse, "*", color=colour(c.MARK), ms=17, mec="white", zorder=4)
     canvas.key(words.minimum, star)
@@ -108,10 +109,8 @@ def tradeoff(run: Run, words: Words, figure: Spec) -> Figure:
             )
             canvas.key(f"{words.mse}, {words.name(figure['baseline'])}", line)
         best, name = run.tables.row(scenario, method), parameter_name(run, method)
-        shown = f"{best.value:.3g}" if len(best.label) > 6 and pd.notna(best.value) else best.label
-        ax.set_title(
-            f"{_title(words, scenario, method)}\n{text(f'{words.minimum}: {words.setting(name, shown)}')}"
-        )
+        minimum = text(f"{words.minimum}: {words.setting(name, best.label)}", 40)
+        ax.set_title(f"{_title(words, scenario, method)}\n{minimum}")
         ax.set_xlabel(text(words.name(name)))
         _scale(ax, rows.mse, figure["log"])
     return canvas.finish()
@@ -142,7 +141,7 @@ def stacked(run: Run, words: Words, figure: Spec) -> Figure:
         if (se := _two_se(rows, "mse")).any():
             canvas.key(words.band, ax.errorbar(x, top, se, fmt="none", color=c.INK, lw=1.2))
         star = ax.plot(x[best.name], top[best.name] + 0.06 * top.max(), "*", color=c.MARK, ms=14)
-        ax.set(xlabel=text(words.name(parameter_name(run, method))), ylabel=total)
+        ax.set(xlabel=text(words.name(parameter_name(run, method))), ylabel=total, ylim=(0, None))
         c.number_axis(ax, x) if even else c.category_axis(ax, rows.label.tolist())
     canvas.key(f"{words.minimum}: {words.setting(best.parameter, best.label)}".rstrip(": "), star)
     return canvas.finish()

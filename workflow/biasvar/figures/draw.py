@@ -31,7 +31,8 @@ UNDATED: dict[str, Spec] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}
 
 def save_figures(run: Run, words: Words, before_writing: Callable[[], None]) -> dict[str, bytes]:
     """Returns each figure's PNG, which the report shows whatever the formats are."""
-    render, pictures = run.study["render"], {}
+    render = run.study["render"]
+    pictures: dict[str, bytes] = {}
     with styled(render["style"]), warnings.catch_warnings(action="once"):
         for name, spec in run.study["figures"].items():
             figure = DRAW[spec["kind"]](run, words, spec)

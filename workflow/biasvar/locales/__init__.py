@@ -1,5 +1,6 @@
 """The words of figures and reports. A language is one file in this folder."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,8 @@ class Words:
     def setting(self, parameter: str, label: str) -> str:
         if label == "tuned":
             return self.tuned
+        if re.fullmatch(r"-?\d*\.\d{7,}(e.*)?", label):  # as from a log scale
+            label = f"{float(label):.4g}"
         return f"{self.name(parameter)} = {label}" if parameter else ""
 
     def check(self, check: Any) -> str:

@@ -163,8 +163,8 @@ class Refits(Learner):
     @contextmanager
     def _watched(self, v: int, r: int, seed: int) -> Iterator[None]:
         """Seed what has no random_state of its own, and let no failure pass."""
-        users_generator = np.random.get_bit_generator()
-        np.random.set_bit_generator(np.random.MT19937(seed))
+        users_state = np.random.get_state()
+        np.random.seed(seed)
         try:
             with warnings.catch_warnings(record=True, action="always") as caught:
                 yield
@@ -173,7 +173,7 @@ class Refits(Learner):
                 f"{type(error).__name__}: {error}", self._method.setting(v), r
             ) from error
         finally:
-            np.random.set_bit_generator(users_generator)
+            np.random.set_state(users_state)
         for warning in caught or ():
             cause = str(warning.message).strip()
             if issubclass(warning.category, FitFailedWarning):

@@ -64,7 +64,7 @@ class RunningMeans(Smoother):
 
         def terms() -> Iterator[Array]:
             # A cell taken t times has weight t, and t² is the sum of the first t odd numbers.
-            times, previous = 0, -1
+            times, previous = np.zeros(1), np.full(1, -1)
             for cells in self._near.cells:
                 times, previous = 1 + times * (cells == previous), cells
                 yield (2 * times - 1) * of_mean[cells]

@@ -49,7 +49,7 @@ class Lasso(Selection):
             return lasso_paths(*gram.shared, y.T @ gram.Z, gram.scales(y), lambdas / 2, gamma, out)
 
         # Nearly dependent columns cost the path digits, which descent restores.
-        for r in np.flatnonzero(paths(y, gamma, out)):
+        for r in np.flatnonzero(paths(y, gamma, out)).tolist():
             one, lasso = y[:, r : r + 1], np.empty((len(out), 1, out.shape[2]))
             paths(one, 1.0, lasso)
             self.descend(gram, one, lambdas, lasso, polish=True, first=r)

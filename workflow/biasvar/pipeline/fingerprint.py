@@ -94,7 +94,7 @@ class Code:
         self._hash = cache(self._closure)
 
     def __call__(self, modules: Iterable[str]) -> str:
-        """Of these modules and all that they import: our own and users' by source, others by version."""
+        """Of these modules and all that they import: by source, or by version if installed."""
         return self._hash(tuple(sorted(set(modules))))
 
     def _closure(self, modules: tuple[str, ...]) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from functools import cached_property
 from pathlib import Path
 
@@ -49,13 +50,12 @@ class Folder:
         mine, theirs = self.planned.study, earlier.study
         if theirs["path"] == mine["path"] or theirs["relative_path"] == self._relative_path():
             return
-        # A study that was moved is recognised by its results being the same.
-        if theirs["key"] != mine["key"]:
-            raise BiasvarError(
-                f"{self.planned.folder.resolve()} holds the results of another file of the same "
-                f"name, {theirs['path']}. Rename one of them or write elsewhere. If you have moved "
-                "the study, run it once unchanged."
-            )
+        if theirs["key"] == mine["key"]:  # a copy, with the same results
+            return
+        held = f"{self.planned.folder.resolve()} holds the results of another file of the same name"
+        if Path(theirs["path"]).exists():
+            raise BiasvarError(f"{held}, {theirs['path']}; rename one of them, or write elsewhere")
+        print(f"{held}, {theirs['path']}, which is gone. Its fits are kept.", file=sys.stderr)
 
     def _relative_path(self) -> str:
         return os.path.relpath(self.planned.study["path"], self.planned.folder.resolve())

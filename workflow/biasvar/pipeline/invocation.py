@@ -103,7 +103,7 @@ class Invocation:
 
     def failures(self) -> str:
         """The causes in the logs of this invocation, one for each folder of logs."""
-        causes = {}
+        causes: dict[Path, str] = {}
         for layout in self.layouts.values():
             for log in sorted((layout.folder / "logs").rglob("*.log")):
                 if log.stat().st_mtime >= self._started:

@@ -69,7 +69,7 @@ function pointwise(pair, i, log) {
 }
 
 function withError(value, se, size) {
-  if (!(se > 1e-12 * size)) return Math.abs(value) > 1e-12 * size ? value.toPrecision(4) : "0";
+  if (!(se > 1e-12 * size)) return Math.abs(value) > 1e-12 * size ? value.toPrecision(5) : "0";
   const decimals = Math.min(Math.max(1 - Math.floor(Math.log10(se)), 0), 100);
   return `${value.toFixed(decimals)} ± ${se.toFixed(decimals)}`;
 }

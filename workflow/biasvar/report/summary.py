@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from typing import Any, NamedTuple
 
-import pandas as pd
 from tabulate import tabulate
 
 from biasvar.locales import Words
@@ -15,9 +14,9 @@ TERMINAL_ROWS = 24
 
 
 def rounded(value: float, se: float, size: float = 0) -> str:
-    """`value ± se` to the second digit of se; without one, four digits, rounding error as 0."""
+    """`value ± se` to the second digit of se; without one, five digits, rounding error as 0."""
     if not se > 1e-12 * max(abs(value), size):
-        return f"{value:#.4g}".rstrip(".") if abs(value) > 1e-12 * size else "0"
+        return f"{value:#.5g}".rstrip(".") if abs(value) > 1e-12 * size else "0"
     decimals = 1 - math.floor(math.log10(float(f"{se:.2g}")))
     return " ± ".join(f"{round(x, decimals) + 0.0:.{max(decimals, 0)}f}" for x in (value, se))
 
@@ -40,12 +39,11 @@ def lines(run: Run, words: Words) -> list[Line]:
     place = {name: i for i, name in enumerate(run.study["scenarios"])}
 
     def line(row: Any) -> Line:
-        shown = f"{row.value:.4g}" if len(row.label) > 6 and pd.notna(row.value) else row.label
         verdict = words.best if row.best else words.report["clear" if row.clear else "unclear"]
         return Line(
             words.name(row.scenario),
             words.name(row.method),
-            words.setting(row.parameter, shown) + "†" * row.at_edge,
+            words.setting(row.parameter, row.label) + "†" * row.at_edge,
             getattr(words, row.source),
             rounded(row.bias2, row.bias2_se, row.mse),
             rounded(row.variance, row.variance_se, row.mse),
@@ -96,24 +94,20 @@ def latex(shown: list[Line], words: Words) -> str:
         "*": "{*}",
     }
     note = _footnote(shown, words)
-    return f"% Needs \\usepackage{{booktabs}}.\n{table}\n{note and chr(10) + note + chr(10)}".translate(
-        str.maketrans(signs)
-    )
+    parts = ["% Needs \\usepackage{booktabs}.", table, note and f"\n{note}"]
+    return "\n".join(filter(None, parts)).translate(str.maketrans(signs)) + "\n"
 
 
 def terminal(run: Run, shown: list[Line], words: Words) -> str:
     """What a run prints last."""
     rows = [(line.scenario, line.method, line.setting, line.error, line.gap) for line in shown]
     heads = [headings(words)[i] for i in (0, 1, 2, 6, 7)]
-    verdicts = Counter(run.checks.verdict)
+    verdicts = Counter(run.checks.verdict).most_common()
+    checks = ", ".join(f"{count} {words.verdicts[verdict]}" for verdict, count in verdicts)
     parts = [
         _table(rows[:TERMINAL_ROWS], heads, "simple"),
         f"… +{len(rows) - TERMINAL_ROWS} (summary.md)" if len(rows) > TERMINAL_ROWS else "",
         _footnote(shown[:TERMINAL_ROWS], words),
-        ", ".join(f"{count} {words.verdicts[v]}" for v, count in verdicts.most_common()).join(
-            [f"{words.report['checks']}: ", ""]
-        )
-        if verdicts
-        else "",
+        checks and f"{words.report['checks']}: {checks}",
     ]
     return "\n".join(filter(None, parts)) + "\n"

@@ -125,24 +125,20 @@ class DataFile:
         return cells.set_axis(names, axis=1)
 
     def _header_row(self, top: list[list[str]]) -> int:
-        """The fullest of the rows above the data; titles have fewer cells, or come first."""
+        """The first of the fullest rows above the data: a title has fewer cells."""
+        filled = [[cell for cell in row if cell] for row in top]
+        numeric = [sum(bool(re.fullmatch(NUMERAL, cell)) for cell in row) for row in filled]
+        width, usual = np.median([len(row) for row in filled]), max(np.median(numeric), 1)
 
-        def is_data(row: list[str]) -> bool:
-            cells = [cell for cell in row if cell]
-            return all(re.fullmatch(NUMERAL, c) or c.lower() in MISSING for c in cells[-1:]) and (
-                len(cells) > 1 or len(row) == 1
-            )
+        def is_data(i: int) -> bool:
+            last = filled[i][-1]
+            ends_as_data = re.fullmatch(NUMERAL, last) or last.lower() in MISSING
+            return numeric[i] >= usual or bool(ends_as_data and len(filled[i]) >= width)
 
-        def fill(i: int) -> tuple[int, int]:
-            # A one-cell title fills a narrow table's row too, so there the later row wins.
-            count = sum(map(bool, top[i]))
-            return count, i if count <= 2 else -i
-
-        numeric = [sum(bool(re.fullmatch(NUMERAL, cell)) for cell in row) for row in top]
-        usual = max(int(np.median(numeric)), 1)
-        start = next((i for i, row in enumerate(top) if numeric[i] >= usual or is_data(row)), 1)
+        start = next(filter(is_data, range(len(top))), 1)
         if start > 0:
-            return max(range(start), key=fill)
+            # Above a single column a title is as full as the header, and comes before it.
+            return start - 1 if width == 1 else max(range(start), key=lambda i: len(filled[i]))
         if not top[0][0]:  # numbered columns after pandas' unnamed index
             return 0
         raise StudyError(

@@ -63,7 +63,7 @@ class Layout:
 
     def derived(self) -> dict[Path, str]:
         """Every file but the shards, with the key of what it is made from."""
-        files = {}
+        files: dict[Path, str] = {}
         for name, scenario in self.study["scenarios"].items():
             files |= dict.fromkeys(
                 [self.scenario(name), self.coefficients(name)], scenario["file_key"]

@@ -37,7 +37,7 @@ class Run:
         return read_scenario(self.layout, name)
 
     def sample(self, scenario: str, method: str) -> dict[str, Array]:
-        """The first replicates in full; `fits` and `coefficients` have the tables' order of rows."""
+        """The first replicates in full, their rows in the tables' order."""
         sample = read_sample(self.layout, self._pairs[scenario, method])
         order = self.study["methods"][method]["spec"]["order"]
         rows = [*order, len(order)][: len(sample["fits"])]

@@ -320,7 +320,7 @@ class Config(Model):
     allow: Annotated[list[str], BeforeValidator(_listed)] = []
 
 
-_adapter = cache(TypeAdapter)
+_adapter: Any = cache(TypeAdapter)
 
 
 def validate(model: type[T], data: Any) -> T:

@@ -13,7 +13,7 @@ def forward_paths(
 ) -> None:
     """out[v, r] = least squares after steps[v] steps. Ties go to the earlier column."""
     p = len(Xt)
-    T = np.empty((steps[-1] + 1, p))
+    T = np.empty((min(steps[-1], p, Xt.shape[1]) + 1, p))
     sign, fit, slope, outside = np.empty(p), np.empty(p), np.empty(p), np.empty(p)
     for r in range(len(Xty)):
         for i in range(p):

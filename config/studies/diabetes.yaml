@@ -1,0 +1,35 @@
+# diabetes.csv: 442 patients, from Efron, Hastie, Johnstone and Tibshirani, "Least angle regression"
+# (2004), as scikit-learn ships it. Real data have no known f, so a fitted model stands in for it.
+# A fitted truth favours methods like itself: trust only what holds under both truths.
+title: Trees, forests and boosting against ridge
+replicates: 100
+
+scenarios:
+  linear_truth:
+    design: {kind: file, path: diabetes.csv}
+    signal: {fitted: {response: progression, kind: least_squares}}
+  forest_truth:
+    design: {kind: file, path: diabetes.csv}
+    signal:
+      fitted:
+        response: progression
+        kind: sklearn.ensemble.RandomForestRegressor
+        params: {min_samples_leaf: 10}
+
+methods:
+  ridge:
+    kind: ridge
+    params: {standardize: true}
+    grid: {lambda: {from: 1, to: 1000, count: 13, log: true}}
+    tune: {by: cv}
+  tree:
+    kind: sklearn.tree.DecisionTreeRegressor
+    grid: {max_depth: [1, 2, 3, 4, 6, 8]}
+  forest:
+    kind: sklearn.ensemble.RandomForestRegressor
+    params: {n_estimators: 50, max_features: 0.34}
+    grid: {min_samples_leaf: [3, 10, 20, 40]}
+  boosting:
+    kind: sklearn.ensemble.GradientBoostingRegressor
+    params: {max_depth: 2}
+    grid: {n_estimators: [10, 20, 30, 45, 60, 90, 120]} # all from one fit

@@ -1,0 +1,63 @@
+"""The shape of the library, and results stored by earlier releases."""
+
+import ast
+import shutil
+
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import biasvar
+from helpers import ROOT, biasvar_run
+
+LAYERS = [
+    "errors limits arrays shipped_files",
+    "study locales",
+    "methods",
+    "scenarios",
+    "decomposition",
+    "resolve checks storage",
+    "figures",
+    "report",
+    "pipeline arguments",
+    "api cli __init__",
+]
+STORED = sorted((ROOT / "tests" / "data").glob("format_*"))
+
+
+def test_imports_run_one_way():
+    level = {name: i for i, names in enumerate(LAYERS) for name in names.split()}
+    package = ROOT / "workflow" / "biasvar"
+    for path in package.rglob("*.py"):
+        own = path.relative_to(package).parts[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("biasvar."):
+                assert level[node.module.split(".")[1]] <= level[own], (path, node.module)
+
+
+@pytest.mark.parametrize("folder", STORED, ids=lambda path: path.name)
+def test_a_stored_run_opens_whole(folder):
+    result = biasvar.load(folder / "out")
+    saved = pd.read_csv(folder / "out" / "study" / "decomposition.csv")
+    assert_allclose(result.table.mse, saved.mse)
+    means = result.pointwise.groupby(["method", "source", "label"], sort=False).variance.mean()
+    assert_allclose(means, saved.variance)
+    assert result.summary.method.tolist() == ["knn", "lasso"]
+    assert result.summary.gap_se.iloc[1] > 0
+    assert len(result.plot().axes) == 2
+
+
+@pytest.mark.parametrize("folder", STORED, ids=lambda path: path.name)
+def test_a_stored_study_runs_again_to_the_same_numbers(folder, tmp_path):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    biasvar_run(tmp_path)
+    pd.testing.assert_frame_equal(
+        biasvar.load(tmp_path / "out").table, biasvar.load(folder / "out").table, rtol=1e-9
+    )
+
+
+def test_load_explains_what_it_cannot_open(tmp_path, lectures):
+    with pytest.raises(biasvar.BiasvarError, match=r"holds no study\.json"):
+        biasvar.load(tmp_path)
+    with pytest.raises(biasvar.BiasvarError, match="several studies"):
+        biasvar.load(lectures / "results")

@@ -1,0 +1,121 @@
+"""Designs, signals, noise and their random numbers."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import cross_val_predict
+
+from biasvar.resolve import resolve_scenario
+from biasvar.scenarios.build import build_scenario
+from biasvar.scenarios.formula import Formula
+from biasvar.scenarios.r_stream import RStream
+from biasvar.scenarios.streams import folds
+from helpers import ROOT, reference
+
+ONES = {"coefficients": [{"count": "rest", "value": 1}]}
+
+
+def build(design, signal=ONES, noise=None, **more):
+    body = {
+        "design": design,
+        "signal": signal,
+        "noise": {"sd": 1} if noise is None else noise,
+        **more,
+    }
+    return build_scenario(resolve_scenario(body, 0, "numpy", [], ROOT / "config" / "studies"))
+
+
+def test_r_stream():
+    for row in reference("r_stream").itertuples():
+        assert RStream(row.seed).random(row.runif_position)[-1] == pytest.approx(
+            row.runif, rel=1e-15
+        )
+        assert RStream(row.seed).standard_normal(row.rnorm_position)[-1] == pytest.approx(
+            row.rnorm, rel=1e-15
+        )
+
+
+def test_a_correlated_design_and_its_snr():
+    design, beta = {"kind": "normal", "n": 100_000, "p": 3, "rho": -0.6}, np.array([1, 0, -2])
+    Sigma = (-0.6) ** abs(np.subtract.outer(range(3), range(3)))
+    scenario = build(design, {"coefficients": beta.tolist()}, {"snr": 4})
+    assert_allclose(np.cov(scenario.design.X.T), Sigma, atol=0.02)
+    assert_allclose(scenario.design.sd**2, beta @ Sigma @ beta / 4)
+
+
+@pytest.mark.parametrize(
+    ("design", "signal", "variance", "rtol"),
+    [
+        ({"kind": "uniform", "n": 5, "p": 2, "low": -1, "high": 2}, ONES, 1.5, 1e-12),
+        ({"kind": "uniform", "n": 5, "low": -1, "high": 1}, {"formula": "sin(pi*x)"}, 0.5, 1e-6),
+        ({"kind": "normal", "n": 5, "p": 2, "rho": 0.5}, {"formula": "x1 * x2"}, 1.25, 1e-3),
+        ({"kind": "values", "values": [0, 1, 2]}, {"formula": "x"}, 2 / 3, 1e-12),
+    ],
+)
+def test_snr_is_the_populations_for_a_drawn_design(design, signal, variance, rtol):
+    assert_allclose(build(design, signal, {"snr": 2}).design.sd ** 2, variance / 2, rtol)
+
+
+def test_blocks_rest_and_norm():
+    blocks = [3, {"count": 2, "uniform": [1, 2]}, {"count": "rest", "value": 0}]
+    beta = build({"kind": "normal", "n": 4, "p": 6}, {"coefficients": blocks}).beta
+    assert beta[0] == 3
+    assert ((beta[1:3] > 1) & (beta[1:3] < 2)).all()
+    assert not beta[3:].any()
+    scaled = build({"kind": "normal", "n": 4, "p": 6}, {"coefficients": blocks, "norm": 2}).beta
+    assert_allclose(scaled, 2 * beta / np.linalg.norm(beta))
+
+
+@pytest.mark.parametrize(
+    ("law", "distribution"),
+    [
+        ({}, stats.norm()),
+        ({"distribution": "t", "df": 5}, stats.t(5, scale=np.sqrt(3 / 5))),
+        ({"distribution": "laplace"}, stats.laplace(scale=np.sqrt(0.5))),
+    ],
+)
+def test_noise_follows_its_law_with_variance_one(law, distribution):
+    noise = build({"kind": "normal", "n": 50}, noise={"sd": 3} | law).noise(range(2000))
+    assert stats.kstest(noise.ravel(), distribution.cdf).pvalue > 1e-4
+
+
+def test_replicates_are_addressable_and_scenarios_share_their_noise():
+    small, large = (build({"kind": "normal", "n": n, "p": 2}, setting="random") for n in (5, 9))
+    assert_array_equal(small.noise(range(70, 200)), large.noise(range(300))[:5, 70:200])
+    samples = list(small.samples(range(200), small.noise(range(200))))
+    assert_array_equal(small.replicate(131).X, samples[131][0])
+    assert_array_equal(small.replicate(131).y, samples[131][1][:, 0])
+    assert (
+        len({X[0, 0] for X, _ in samples} | {small.design.X[0, 0], small.evaluation.X[0, 0]}) == 202
+    )
+    assert len(small.evaluation.f) == 1000
+
+
+def test_a_fitted_truth_and_its_default_noise():
+    table = np.loadtxt(ROOT / "config/studies/diabetes.csv", delimiter=",", skiprows=1)
+    X, y = table[:, :-1], table[:, -1]
+    fitted = {"response": "progression", "kind": "ridge", "params": {"lambda": 2}}
+    new = {"kind": "values", "values": (X[:3] + 1).tolist()}
+    scenario = build({"kind": "file", "path": "diabetes.csv"}, {"fitted": fitted}, {}, evaluate=new)
+    assert_array_equal(scenario.design.X, X)
+    assert_allclose(scenario.design.f, Ridge(2).fit(X, y).predict(X))
+    assert_allclose(scenario.evaluation.f, Ridge(2).fit(X, y).predict(X[:3] + 1))
+    held_out = cross_val_predict(Ridge(2), X, y, cv=folds(0, len(y), 10))
+    assert_allclose(scenario.design.sd, np.sqrt(np.mean((y - held_out) ** 2)))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("2 * x^2 + 1", [3, 9]),
+        ("-x**2", [-1, -4]),
+        ("2^-1", [0.5, 0.5]),
+        ("(x > 1) + (x > 0) - (x > 5)", [1, 2]),
+        ("where(x1 < 1.5, pi, max(x, 3))", [np.pi, 3]),
+        ("`Sepal.Length` * X", [1, 4]),
+    ],
+)
+def test_formulas(text, expected):
+    assert_allclose(Formula(text, 1, ["Sepal.Length"])(np.array([[1.0], [2.0]])), expected)
