@@ -21,4 +21,4 @@ class ForwardStepwise(Selection):
     def solve(self, gram: Gram, y: Array, out: Array) -> None:
         from biasvar.methods.kernels.stepwise import forward_paths
 
-        forward_paths(*gram.shared, y.T @ gram.Z, gram.squares, np.array(self.values), out)
+        forward_paths(*gram.problem(y), np.array(self.values), out)

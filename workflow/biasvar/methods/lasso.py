@@ -34,7 +34,8 @@ class Lasso(Selection):
     def solve(self, gram: Gram, y: Array, out: Array) -> None:
         unpenalised = self.values[0] == 0
         if unpenalised:
-            out[0, :, :-1] = y.T @ gram.pseudoinverse.T
+            out[0] = 0
+            out[0, :, : gram.Z.shape[1]] = gram.least_squares(y)
         self.solve_penalised(
             gram, y, np.array(self.values[unpenalised:], float), out[int(unpenalised) :]
         )
@@ -46,7 +47,7 @@ class Lasso(Selection):
         from biasvar.methods.kernels.homotopy import lasso_paths
 
         def paths(y: Array, gamma: float, out: Array) -> Array:
-            return lasso_paths(*gram.shared, y.T @ gram.Z, gram.scales(y), lambdas / 2, gamma, out)
+            return lasso_paths(*gram.problem(y), lambdas / 2, gamma, out)
 
         # Nearly dependent columns cost the path digits, which descent restores.
         for r in np.flatnonzero(paths(y, gamma, out)).tolist():
@@ -54,7 +55,7 @@ class Lasso(Selection):
             paths(one, 1.0, lasso)
             self.descend(gram, one, lambdas, lasso, polish=True, first=r)
             out[:, r] = lasso[:, 0]
-            for beta in out[:, r, :-1] if gamma < 1 else ():
+            for beta in out[:, r] if gamma < 1 else ():
                 active = np.flatnonzero(beta)
                 refit = np.linalg.lstsq(gram.Z[:, active], y[:, r])[0]
                 beta[active] = gamma * beta[active] + (1 - gamma) * refit
@@ -65,8 +66,6 @@ class Lasso(Selection):
         from biasvar.methods.kernels.descent import descend
 
         l1, l2 = lambdas * self.l1_share / 2, lambdas * (1 - self.l1_share)
-        v, r = descend(
-            *gram.shared, y.T @ gram.Z, gram.scales(y), gram.squares, l1, l2, polish, out
-        )
+        v, r = descend(*gram.problem(y), l1, l2, polish, out)
         if v >= 0:
             raise FitError("the fit did not converge", self.setting(v - len(lambdas)), first + r)

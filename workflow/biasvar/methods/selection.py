@@ -19,18 +19,28 @@ class Gram:
     def __init__(self, Z: Array) -> None:
         n, p = Z.shape
         self.Z = Z
+        # The kernels take eight columns at a time. At least one is spare, for the intercept.
+        self.width = p // 8 * 8 + 8
+        self._X = np.zeros((n, self.width))
+        self._X[:, :p] = Z
         whole = p <= 2 * n
-        self.shared = (Z.T @ Z if whole else np.empty((p, p)), np.full(p, whole), Z.T.copy())
-        self.squares = np.einsum("ij,ij->j", Z, Z)
+        self._G = self._X.T @ self._X if whole else np.empty((self.width, self.width))
+        self._known = np.full(self.width, whole)
+        self._norms = np.sqrt(np.einsum("ij,ij->j", self._X, self._X))
+
+    def least_squares(self, y: Array) -> Array:
+        """The minimum-norm β, a row per replicate."""
+        U, d, V = self._svd
+        return (y.T @ U / d) @ V.T
 
     @cached_property
-    def pseudoinverse(self) -> Array:
-        U, d, V = thin_svd(self.Z)
-        return (V / d) @ U.T
+    def _svd(self) -> tuple[Array, Array, Array]:
+        return thin_svd(self.Z)
 
-    def scales(self, y: Array) -> Array:
-        """‖y‖·‖zⱼ‖, the size against which a correlation is told from rounding error."""
-        return np.sqrt(np.einsum("ij,ij->j", y, y))[:, None] * np.sqrt(self.squares)
+    def problem(self, y: Array) -> tuple[Array, Array, Array, Array, Array, Array]:
+        """What every kernel starts from: G, its known rows, X, Xᵀy, and the norms of X and y."""
+        y_norms = np.sqrt(np.einsum("ij,ij->j", y, y))
+        return self._G, self._known, self._X, y.T @ self._X, self._norms, y_norms
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +53,7 @@ class Selection(LinearModel):
 
     @abstractmethod
     def solve(self, gram: Gram, y: Array, out: Array) -> None:
-        """Write β into out[value, replicate, :p], for centred y and standardised predictors."""
+        """Write β, padded with zeros, into out[value, replicate]; y is centred."""
 
     def learner(self, task: Task) -> Learner:
         return Selector(task, self)
@@ -72,10 +82,12 @@ class Selector(Learner):
 
     def coefficients(self, y: Array) -> Array:
         method, (_, centre, scale) = self._method, self._predictors
-        out = np.empty((len(method.values), y.shape[1], len(centre) + 1))
-        mean = y.mean(axis=0) if method.intercept else 0.0
+        p = len(centre)
+        out = np.empty((len(method.values), y.shape[1], self._gram.width))
+        mean = np.ones(len(y)) @ y / len(y) if method.intercept else 0.0
         method.solve(self._gram, y - mean, out)
         if method.standardize:
-            out[..., :-1] /= scale
-        out[..., -1] = mean - out[..., :-1] @ centre if method.intercept else 0.0
-        return out.transpose(0, 2, 1)
+            out[..., :p] /= scale
+        if method.intercept:
+            out[..., p] = mean - out[..., :p] @ centre
+        return out[..., : p + 1].transpose(0, 2, 1)

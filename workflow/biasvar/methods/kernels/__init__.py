@@ -27,18 +27,18 @@ def _cache_folder() -> Path | None:
 
 
 _CACHE = _cache_folder()
-# Only sums may be reordered; NaN and infinity keep their meaning.
+# Products may fuse with sums; nothing is reordered, and NaN and infinity keep their meaning.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract", "nsz"}}
+_INNER = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def inner(function: F) -> F:
-    """A function that only kernels call."""
-    return cast(F, numba.njit(**_OPTIONS)(function))
+    """A function that only kernels call. It allocates nothing, so it counts no references."""
+    return cast(F, numba.njit(_nrt=False, forceinline=True, **_INNER)(function))
 
 
-def summing(function: F) -> F:
-    """An inner function whose sums may be reordered, which lets them use vector instructions."""
-    return cast(F, numba.njit(**{**_OPTIONS, "fastmath": {"contract", "nsz", "reassoc"}})(function))
+def allocating(function: F) -> F:
+    return cast(F, numba.njit(**_INNER)(function))
 
 
 def kernel(signature: str) -> Callable[[F], F]:

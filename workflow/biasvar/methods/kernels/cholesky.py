@@ -5,96 +5,131 @@ the active ones. One pass over T then updates everything that a path needs:
 
     fit[j] + μ·slope[j]  =  βⱼ if j is active, and xⱼᵀ(y − Xβ) if not,
 
-where β solves G_AA·β = X_Aᵀy − μ·sign. So `fit` is least squares on A. `sign` is 0 outside A.
+where β solves G_AA·β = X_Aᵀy − μ·sign. So `fit` is least squares on A, and `sign` is 0 outside it.
+These three are the rows FIT, SLOPE and SIGN of one array S. Only the first p columns are used.
 """
 
 import numpy as np
 
 from biasvar.arrays import Array
-from biasvar.methods.kernels import inner, summing
+from biasvar.methods.kernels import allocating, inner
+from biasvar.methods.kernels.lanes import LANES, load, spread, store, total, where
 
 DEPENDENT = 1e-12  # a column with less than this share of its square outside span(A) stays out
+FIT, SLOPE, SIGN, OWN = range(4)  # rows from OWN on are the caller's
+COLUMNS = np.arange(float(LANES))
 
 
-@summing
-def dot(u: Array, i: int, v: Array, j: int) -> float:
-    """Row i of u times row j of v."""
-    total = 0.0
-    for c in range(u.shape[1]):
-        total += u[i, c] * v[j, c]
-    return total
+@allocating
+def aligned(rows: int, columns: int) -> Array:
+    """An array whose rows start on a cache line, so that no load straddles two."""
+    memory = np.empty(rows * columns + LANES)
+    start = -(np.int64(memory.ctypes.data) // 8) % LANES
+    return memory[start : start + rows * columns].reshape(rows, columns)
 
 
 @inner
-def need_row(G: Array, known: Array, Xt: Array, j: int) -> None:
+def dot(u: Array, i: int, v: Array, j: int, p: int) -> float:
+    """Row i of u times row j of v."""
+    even, odd = spread(0), spread(0)
+    for c in range(0, p - LANES, 2 * LANES):
+        even += load(u, (i, c)) * load(v, (j, c))
+        odd += load(u, (i, c + LANES)) * load(v, (j, c + LANES))
+    if p // LANES % 2:
+        even += load(u, (i, p - LANES)) * load(v, (j, p - LANES))
+    return total(even + odd)
+
+
+@inner
+def combine(T: Array, p: int, first: int, last: int, weights: Array, j: int, out: Array, row: int) -> None:
+    """out[row] −= Σᵣ weights[r, j]·T[r] over first ≤ r < last."""
+    for start in range(first, last, 16):  # few enough rows at a time for the prefetcher to follow
+        stop = min(start + 16, last)
+        for i in range(0, p - 24, 32):
+            a, b = load(out, (row, i)), load(out, (row, i + 8))
+            c, d = load(out, (row, i + 16)), load(out, (row, i + 24))
+            for r in range(np.uint64(start), np.uint64(stop)):
+                w, s = weights[r, j], np.int64(r)
+                a, b = a - w * load(T, (s, i)), b - w * load(T, (s, i + 8))
+                c, d = c - w * load(T, (s, i + 16)), d - w * load(T, (s, i + 24))
+            store(out, (row, i), a)
+            store(out, (row, i + 8), b)
+            store(out, (row, i + 16), c)
+            store(out, (row, i + 24), d)
+        for i in range(p - p % 32, p, LANES):
+            a = load(out, (row, i))
+            for r in range(start, stop):
+                a -= weights[r, j] * load(T, (r, i))
+            store(out, (row, i), a)
+
+
+@inner
+def need_row(G: Array, known: Array, X: Array, j: int) -> None:
     """Fill row j of G. With many predictors only the rows that enter are ever worked out."""
     if not known[j]:
-        for i in range(len(Xt)):
-            G[j, i] = dot(Xt, i, Xt, j)
+        p = G.shape[1]
+        for i in range(0, p, LANES):
+            store(G, (j, i), 0)
+        combine(X, p, 0, len(X), X, j, G, j)
+        for i in range(0, p, LANES):
+            store(G, (j, i), 0 - load(G, (j, i)))
         known[j] = True
 
 
 @inner
-def subtract_rows(T: Array, k: int, j: int, factor: float) -> None:
-    """T[k] −= factor·Σᵣ T[r, j]·T[r] over r < k, four rows at a pass."""
-    p = T.shape[1]
-    for r in range(0, k - 3, 4):
-        w0, w1 = factor * T[r, j], factor * T[r + 1, j]
-        w2, w3 = factor * T[r + 2, j], factor * T[r + 3, j]
-        for i in range(p):
-            T[k, i] -= w0 * T[r, i] + w1 * T[r + 1, i] + w2 * T[r + 2, i] + w3 * T[r + 3, i]
-    for r in range(k - k % 4, k):
-        w0 = factor * T[r, j]
-        for i in range(p):
-            T[k, i] -= w0 * T[r, i]
+def start(S: Array, p: int, Xty: Array, r: int) -> None:
+    """The empty active set, for replicate r."""
+    for i in range(0, p, LANES):
+        store(S, (FIT, i), load(Xty, (r, i)))
+        store(S, (SLOPE, i), 0)
+        store(S, (SIGN, i), 0)
 
 
 @inner
-def enter(
-    T: Array, k: int, G: Array, j: int, s: float, sign: Array, fit: Array, slope: Array
-) -> float:
-    """Add column j with sign s. Returns its share outside span(A), or 0 if it cannot enter."""
-    p = len(sign)
-    for i in range(p):
-        T[k, i] = G[j, i] if sign[i] == 0 else 0.0
-    subtract_rows(T, k, j, 1.0)
+def enter(T: Array, S: Array, p: int, k: int, G: Array, j: int, sign: float) -> float:
+    """Add column j. Returns the share of its square outside span(A), or 0 if it cannot enter."""
+    for i in range(0, p, LANES):
+        store(T, (k, i), where(load(S, (SIGN, i)) == 0, load(G, (j, i)), 0))
+    combine(T, p, 0, k, T, j, T, k)
     square = T[k, j]
     if square <= DEPENDENT * G[j, j] or k == len(T) - 1:
         return 0.0
-    scale = 1 / np.sqrt(square)
-    along, pull = fit[j] * scale, (s - slope[j]) * scale
+    inverse = 1 / square
+    scale, along, pull = np.sqrt(inverse), S[FIT, j] * inverse, (sign - S[SLOPE, j]) * inverse
     for r in range(k):
         T[r, j] = 0.0
-    T[k, j], fit[j], slope[j], sign[j] = -1.0, 0.0, 0.0, s
-    for i in range(p):
-        T[k, i] *= scale
-        fit[i] -= along * T[k, i]
-        slope[i] += pull * T[k, i]
+    for i in range(0, p, LANES):
+        # Column j is picked out by a mask: a store to it alone would stall the next load.
+        own = load(COLUMNS, 0) == j - i
+        row = where(own, -1, load(T, (k, i)))
+        store(T, (k, i), scale * row)
+        store(S, (FIT, i), where(own, 0, load(S, (FIT, i))) - along * row)
+        store(S, (SLOPE, i), where(own, 0, load(S, (SLOPE, i))) + pull * row)
+        store(S, (SIGN, i), where(own, sign, load(S, (SIGN, i))))
     return square / G[j, j]
 
 
 @inner
-def leave(T: Array, k: int, G: Array, j: int, sign: Array, fit: Array, slope: Array) -> None:
+def leave(T: Array, S: Array, p: int, k: int, G: Array, j: int) -> None:
     """Remove column j: a reflection of the rows gathers it into the last, which is dropped."""
-    p, last = len(sign), k - 1
-    square = 0.0
-    for r in range(k):
-        square += T[r, j] ** 2
-    for i in range(p):
-        T[k, i] = 0.0
-    subtract_rows(T, k, j, 1.0)
-    along, pull = fit[j] / square, slope[j] / square
-    norm = np.copysign(np.sqrt(square), T[last, j])
+    last = k - 1
+    for i in range(0, p, LANES):
+        store(T, (k, i), 0)
+    combine(T, p, 0, k, T, j, T, k)
+    square = -T[k, j]
+    along, pull = S[FIT, j] / square, S[SLOPE, j] / square
+    norm, sign = np.copysign(np.sqrt(square), T[last, j]), S[SIGN, j]
     scale = 1 / (square + norm * T[last, j])
-    for i in range(p):
-        fit[i] += along * T[k, i]
-        slope[i] += pull * T[k, i]
-        T[k, i] = (norm * T[last, i] - T[k, i]) * scale
-    fit[j], slope[j], sign[j] = along, sign[j] + pull, 0.0
-    for i in range(p):
-        T[last, i] = G[j, i] if sign[i] != 0 else 0.0
+    S[SIGN, j] = 0.0
+    for i in range(0, p, LANES):
+        row = load(T, (k, i))
+        store(S, (FIT, i), load(S, (FIT, i)) + along * row)
+        store(S, (SLOPE, i), load(S, (SLOPE, i)) + pull * row)
+        store(T, (k, i), (norm * load(T, (last, i)) - row) * scale)
+        store(T, (last, i), where(load(S, (SIGN, i)) == 0, 0, load(G, (j, i))))
+    S[FIT, j], S[SLOPE, j] = along, sign + pull
     for r in range(last):
         w = T[r, j]
-        for i in range(p):
-            T[r, i] -= w * T[k, i]
-        T[r, j] = -dot(T, r, T, last)
+        for i in range(0, p, LANES):
+            store(T, (r, i), load(T, (r, i)) - w * load(T, (k, i)))
+        T[r, j] = -dot(T, r, T, last, p)

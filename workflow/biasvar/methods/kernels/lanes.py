@@ -1,0 +1,123 @@
+"""Eight doubles as one value, for loops too short for the compiler to vectorise well.
+
+`load` and `store` move eight neighbours in an array, so rows are padded to a multiple of eight.
+Arithmetic and comparisons work lane by lane. LLVM maps them to whatever the processor has.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+LANES = 8
+DOUBLES, INTEGERS = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(ir.IntType(64), LANES)
+intrinsic: Any  # type: ignore[no-redef]
+
+
+class Lanes(types.Type):
+    def __init__(self, name: str, layout: ir.Type) -> None:
+        super().__init__(name)
+        self.layout = layout
+
+
+VECTOR, MASK = Lanes("vector", DOUBLES), Lanes("mask", ir.VectorType(ir.IntType(1), LANES))
+register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.layout))
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    (kind, index_kind), (array, index) = signature.args[:2], arguments[:2]
+    indices = cgutils.unpack_tuple(builder, index) if kind.ndim > 1 else [index]
+    view = context.make_array(kind)(context, builder, array)
+    first = cgutils.get_item_pointer(context, builder, kind, view, indices)
+    return builder.bitcast(first, DOUBLES.as_pointer())
+
+
+def _spread(builder: Any, scalar: Any, layout: Any = DOUBLES) -> Any:
+    one = builder.insert_element(ir.Constant(layout, None), scalar, ir.IntType(32)(0))
+    return builder.shuffle_vector(one, one, ir.Constant(ir.VectorType(ir.IntType(32), LANES), None))
+
+
+def _vectors(context: Any, builder: Any, kinds: Any, values: Any) -> list[Any]:
+    """A scalar stands for itself in every lane."""
+    return [
+        value if isinstance(kind, Lanes) else _spread(builder, context.cast(builder, value, kind, types.float64))
+        for kind, value in zip(kinds, values, strict=True)
+    ]
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any, **options: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments, **options)
+
+
+def _lanewise(emit: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda context, builder, signature, values: emit(builder, *_vectors(context, builder, signature.args, values))
+
+
+@intrinsic
+def load(typing: Any, array: Any, index: Any) -> Any:
+    return VECTOR(array, index), lambda *call: call[1].load(_address(*call), align=8)
+
+
+@intrinsic
+def store(typing: Any, array: Any, index: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        (vector,) = _vectors(context, builder, signature.args[2:], arguments[2:])
+        builder.store(vector, _address(context, builder, signature, arguments), align=8)
+        return context.get_dummy_value()
+
+    return types.none(array, index, value), emit
+
+
+@intrinsic
+def spread(typing: Any, x: Any) -> Any:
+    return VECTOR(x), _lanewise(lambda builder, vector: vector)
+
+
+@intrinsic
+def where(typing: Any, mask: Any, a: Any, b: Any) -> Any:
+    return VECTOR(mask, a, b), _lanewise(lambda builder, *arguments: builder.select(*arguments))
+
+
+@intrinsic
+def total(typing: Any, x: Any) -> Any:
+    def emit(builder: Any, vector: Any) -> Any:
+        zero = ir.DoubleType()(0)
+        return _call(builder, f"llvm.vector.reduce.fadd.v{LANES}f64", zero.type, zero, vector, fastmath=("reassoc",))
+
+    return types.float64(x), _lanewise(emit)
+
+
+@intrinsic
+def first_largest(typing: Any, x: Any) -> Any:
+    """The lane that holds the largest of non-negative numbers, which sort as their bits do."""
+
+    def emit(builder: Any, vector: Any) -> Any:
+        bits, word = builder.bitcast(vector, INTEGERS), ir.IntType(64)
+        largest = _call(builder, f"llvm.vector.reduce.smax.v{LANES}i64", word, bits)
+        equal = builder.icmp_signed("==", bits, _spread(builder, largest, INTEGERS))
+        return builder.cttz(builder.zext(builder.bitcast(equal, ir.IntType(LANES)), word), ir.IntType(1)(1))
+
+    return types.int64(x), _lanewise(emit)
+
+
+def _operator(function: Any, result: Lanes, emit: Callable[..., Any]) -> None:
+    @intrinsic
+    def apply(typing: Any, a: Any, b: Any) -> Any:
+        return result(a, b), _lanewise(emit)
+
+    def choose(a, b):  # type: ignore[no-untyped-def]  # Numba wants the lambda's own signature
+        return (lambda a, b: apply(a, b)) if VECTOR in (a, b) else None
+
+    overload(function)(choose)
+
+
+for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
+    for _function in (_name, f"i{_name}"):
+        _operator(getattr(operator, _function), VECTOR, lambda b, x, y, op=_instruction: getattr(b, op)(x, y, flags=("contract",)))
+for _name, _sign in {"lt": "<", "gt": ">", "eq": "=="}.items():
+    _operator(getattr(operator, _name), MASK, lambda b, x, y, sign=_sign: b.fcmp_ordered(sign, x, y))
