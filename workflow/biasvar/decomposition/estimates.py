@@ -97,7 +97,7 @@ def simulated(problem: Problem, sums: Sums) -> Decomposition:
     biases = (offsets[:, None] + 2 * shifts / kept + squares / kept**2) / m - variances / kept
     df = (sums.cross @ keep - covariances / kept) / (kept - 1)
     nonzero = sums.nonzero @ keep / kept
-    if not (problem.method.selects and problem.in_coefficients):
+    if not problem.counts_nonzero:
         nonzero *= np.nan
     statistics = {
         "bias2": biases,

@@ -31,6 +31,7 @@ class Problem:
         # A linear fit is S·f + S·σε, so the noise alone is put through it and nothing cancels.
         self.noise_only = self.exact and not tune
         self.in_coefficients = method.has_coefficients and not self.noise_only
+        self.counts_nonzero = method.selects and not method.linear
 
     @cached_property
     def learner(self) -> Learner:

@@ -8,9 +8,10 @@ from itertools import islice
 import numpy as np
 
 from biasvar.arrays import one_thread
+from biasvar.decomposition.accumulators import accumulator
 from biasvar.decomposition.problem import Problem
 from biasvar.decomposition.schedule import Schedule, pieces
-from biasvar.decomposition.sums import Accumulator, Sums, merge
+from biasvar.decomposition.sums import Sums, merge
 from biasvar.errors import FitError
 from biasvar.study.labels import TUNED
 
@@ -30,16 +31,16 @@ def fitting(problem: Problem) -> Iterator[None]:
 
 def _sum_part(problem: Problem, block: int, part: range, progress: Progress | None = None) -> Sums:
     with fitting(problem):
-        accumulator = Accumulator(problem)
+        gathered = accumulator(problem)
         for replicates in pieces(part, block):
-            finite = np.isfinite(accumulator.add(replicates))
+            finite = np.isfinite(gathered.add(replicates))
             if not finite.all():
                 r, v = np.argwhere(~finite.T)[0]
                 setting = problem.method.setting(v) if v < len(problem.method.values) else TUNED
                 raise FitError("the fit is not finite", setting, replicates[r])
             if progress:
                 progress(len(replicates))
-        return accumulator.sums()
+        return gathered.sums()
 
 
 def _sum_parts(

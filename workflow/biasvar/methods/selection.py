@@ -85,7 +85,7 @@ class Selector(Learner):
         p = len(centre)
         out = np.empty((len(method.values), y.shape[1], self._gram.width))
         mean = np.ones(len(y)) @ y / len(y) if method.intercept else 0.0
-        method.solve(self._gram, y - mean, out)
+        method.solve(self._gram, y - mean if method.intercept else y, out)
         if method.standardize:
             out[..., :p] /= scale
         if method.intercept:

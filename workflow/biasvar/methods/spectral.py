@@ -20,8 +20,10 @@ class Spectral(Smoother):
     basis: Array
 
     def fit(self, y: Array, seeds: Indices | None = None) -> Iterable[Array]:
-        along = self.U.T @ y
-        return (gains[:, None] * along for gains in self.gains)
+        along = y.T @ self.U
+        if along.size * len(self.gains) < 2**17:  # all at once if they fit the cache
+            return (self.gains[:, None] * along).transpose(0, 2, 1)
+        return ((gains * along).T for gains in self.gains)
 
     def variance(self, noise: Array) -> Array:
         if (noise == noise[0]).all():

@@ -12,20 +12,12 @@ These three are the rows FIT, SLOPE and SIGN of one array S. Only the first p co
 import numpy as np
 
 from biasvar.arrays import Array
-from biasvar.methods.kernels import allocating, inner
+from biasvar.methods.kernels import inner
 from biasvar.methods.kernels.lanes import LANES, load, spread, store, total, where
 
 DEPENDENT = 1e-12  # a column with less than this share of its square outside span(A) stays out
 FIT, SLOPE, SIGN, OWN = range(4)  # rows from OWN on are the caller's
 COLUMNS = np.arange(float(LANES))
-
-
-@allocating
-def aligned(rows: int, columns: int) -> Array:
-    """An array whose rows start on a cache line, so that no load straddles two."""
-    memory = np.empty(rows * columns + LANES)
-    start = -(np.int64(memory.ctypes.data) // 8) % LANES
-    return memory[start : start + rows * columns].reshape(rows, columns)
 
 
 @inner

@@ -7,8 +7,8 @@ import numpy as np
 
 from biasvar.arrays import Array
 from biasvar.methods.kernels import allocating, inner, kernel
-from biasvar.methods.kernels.cholesky import DEPENDENT, FIT, OWN, SIGN, SLOPE, aligned, enter, leave, need_row
-from biasvar.methods.kernels.lanes import LANES, load, store
+from biasvar.methods.kernels.cholesky import DEPENDENT, FIT, OWN, SIGN, SLOPE, enter, leave, need_row
+from biasvar.methods.kernels.lanes import LANES, aligned, load, store
 
 TOLERANCE = 1e-11  # of the optimality conditions, as a share of ‖xⱼ‖·‖y‖
 ROUNDING = 1e-15  # of Gβ, as a share of ‖xⱼ‖·Σ‖xᵢβᵢ‖

@@ -4,8 +4,8 @@ import numpy as np
 
 from biasvar.arrays import Array
 from biasvar.methods.kernels import inner, kernel
-from biasvar.methods.kernels.cholesky import FIT, OWN, SIGN, SLOPE, aligned, enter, leave, need_row, start
-from biasvar.methods.kernels.lanes import LANES, first_largest, load, spread, store, where
+from biasvar.methods.kernels.cholesky import FIT, OWN, SIGN, SLOPE, enter, leave, need_row, start
+from biasvar.methods.kernels.lanes import LANES, aligned, first_largest, load, spread, store, where
 
 ROUNDING = 1e-13
 ILL_CONDITIONED = 1e-6

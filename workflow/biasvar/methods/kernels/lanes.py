@@ -8,14 +8,17 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
+from biasvar.arrays import Array
+from biasvar.methods.kernels import allocating
+
 LANES = 8
 DOUBLES, INTEGERS = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(ir.IntType(64), LANES)
-intrinsic: Any  # type: ignore[no-redef]
 
 
 class Lanes(types.Type):
@@ -28,8 +31,16 @@ VECTOR, MASK = Lanes("vector", DOUBLES), Lanes("mask", ir.VectorType(ir.IntType(
 register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.layout))
 
 
+@allocating
+def aligned(rows: int, columns: int) -> Array:
+    """An array whose rows start on a cache line, so that no load straddles two."""
+    memory = np.empty(rows * columns + LANES)
+    start = -(np.int64(memory.ctypes.data) // 8) % LANES
+    return memory[start : start + rows * columns].reshape(rows, columns)
+
+
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    (kind, index_kind), (array, index) = signature.args[:2], arguments[:2]
+    kind, (array, index) = signature.args[0], arguments[:2]
     indices = cgutils.unpack_tuple(builder, index) if kind.ndim > 1 else [index]
     view = context.make_array(kind)(context, builder, array)
     first = cgutils.get_item_pointer(context, builder, kind, view, indices)
@@ -61,6 +72,20 @@ def _lanewise(emit: Callable[..., Any]) -> Callable[..., Any]:
 @intrinsic
 def load(typing: Any, array: Any, index: Any) -> Any:
     return VECTOR(array, index), lambda *call: call[1].load(_address(*call), align=8)
+
+
+@intrinsic
+def load_first(typing: Any, array: Any, index: Any, count: Any) -> Any:
+    """Reads no more than `count` numbers, and fills the other lanes with 0."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        lanes = ir.Constant(INTEGERS, list(range(LANES)))
+        mask = builder.icmp_signed("<", lanes, _spread(builder, arguments[2], INTEGERS))
+        address, zeros = _address(context, builder, signature, arguments), ir.Constant(DOUBLES, None)
+        name = f"llvm.masked.load.v{LANES}f64.p0"
+        return _call(builder, name, DOUBLES, address, ir.IntType(32)(8), mask, zeros)
+
+    return VECTOR(array, index, types.int64), emit
 
 
 @intrinsic

@@ -4,7 +4,8 @@ import numpy as np
 
 from biasvar.arrays import Array, Indices
 from biasvar.methods.kernels import kernel
-from biasvar.methods.kernels.cholesky import DEPENDENT, FIT, OWN, SIGN, aligned, enter, need_row, start
+from biasvar.methods.kernels.cholesky import DEPENDENT, FIT, OWN, SIGN, enter, need_row, start
+from biasvar.methods.kernels.lanes import aligned
 
 OUTSIDE = OWN  # the square of each column's part outside span(A)
 
