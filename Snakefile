@@ -1,4 +1,4 @@
-"""The bias-variance trade-off: generate → fit → aggregate → render. See config/README.md."""
+# The bias-variance trade-off: generate → fit → aggregate → render. See config/README.md.
 
 from snakemake.utils import min_version
 

@@ -16,7 +16,7 @@ TABLES = ("decomposition", "pointwise", "jackknife")
 
 
 def reference(name):
-    return pd.read_csv(ROOT / "tests" / "reference" / f"{name}.csv", float_precision="round_trip")
+    return pd.read_csv(ROOT / "tests" / "reference" / f"{name}.csv")
 
 
 def learner(kind, X, grid=None, new=None, **params):

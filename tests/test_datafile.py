@@ -43,7 +43,9 @@ def assert_clean(names, numbers):
         COMMAS.replace("\n", ",\n"),
         COMMAS.replace("\n", "\n\n"),
         COMMAS.replace("\n", "\r"),
-        COMMAS.encode("utf-16"),
+        COMMAS.replace("-2.25", "−2.25"),
+        "Misure, Milano\n\n" + COMMAS,
+        CLEAN.rename_axis("...1").to_csv(),
         ITALIAN.replace("\n", "\r\n").encode("utf-8-sig"),
         ITALIAN.replace("1234,5", "1.234,5"),
         ITALIAN + ";;\n;;\n",
@@ -81,6 +83,9 @@ def test_parquet_and_xlsx(tmp_path):
         ("1,2\n3,4\n", {"header": False, "sep": ","}, [[1, 2], [3, 4]]),
         ("0,1\n3,4\n", {"skip": 0, "sep": ","}, [[3, 4]]),
         (",0,1\n0,3,4\n1,5,6\n", {}, [[3, 4], [5, 6]]),
+        ("Misure\n,x\n1,2\n2,4\n", {}, [[2], [4]]),
+        ("Misure, Milano\n\nx,y\n1,2\n", {}, [[1, 2]]),
+        ("à,b\n1,2\n".encode("utf-16"), {"encoding": "utf-16"}, [[1, 2]]),
         ("a|b\n1|2\n", {"sep": "|"}, [[1, 2]]),
         ("č,b\n1,2\n".encode("iso-8859-2"), {"encoding": "iso-8859-2"}, [[1, 2]]),
     ],
@@ -110,6 +115,14 @@ def test_numbers_survive_to_the_last_bit(tmp_path):
         ("a;b\n1,5;2.5\n", "row 2: '2.5' is not a number"),
         ("a,b\n1,5,2,5\n3,5,4,5\n", "`sep`"),
         ("1.5,2\n3.5,4\n", "`header: false`"),
+        ("a;b;\n1,7;2;7\n3,9;4;8\n", "column 3 has a value but no name"),
+        ("a;b\n5;2;7\n3;4;8\n", "column 3 has a value but no name"),
+        ("x\n<0.1\n1\n2\n", "row 2: '<0.1' is not a number"),
+        ("x\n-Inf\n1\n2\n", "row 2"),
+        ("Peso, kg\n1,25\n2,3\n", "Set `sep`"),
+        ("a\tb\n1.250\t1\n980\t2\n", "set `decimal`"),
+        (",a\n1,2\n2,3\nTotale,5\n", "row 4: delete this row of totals"),
+        ("età,b\n1,2\n".encode("cp1252"), "set `encoding`"),
         ("a,a\n1,2\n", "two columns named 'a'"),
         ("a,b\n", "no rows of data"),
         ("", "no rows of data"),
@@ -120,3 +133,12 @@ def test_numbers_survive_to_the_last_bit(tmp_path):
 def test_a_doubtful_file_is_refused_with_its_cause(tmp_path, content, message):
     with pytest.raises(StudyError, match=message):
         read(tmp_path, content)
+
+
+def test_a_date_column_does_not_settle_the_decimal_mark(tmp_path):
+    (tmp_path / "a.csv").write_text("datum;cijena\n12.03.2024;1.250\n13.03.2024;980\n")
+    with pytest.raises(StudyError, match="set `decimal`"):
+        DataFile(tmp_path / "a.csv", {}).numbers(["cijena"])
+    assert_array_equal(
+        DataFile(tmp_path / "a.csv", {"decimal": ","}).numbers(["cijena"]), [[1250], [980]]
+    )

@@ -1,6 +1,7 @@
 """The estimates and their standard errors."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.linear_model import Lasso
@@ -10,6 +11,7 @@ from biasvar.arguments import method_of, scenario_of
 from biasvar.checks.agreement import agreement
 from biasvar.checks.verdicts import above, below, equal
 from biasvar.decomposition.schedule import Schedule
+from biasvar.decomposition.tables import Tables
 from biasvar.scenarios.build import build_scenario
 from helpers import by_source, predictions, reference
 
@@ -189,7 +191,7 @@ def test_verdicts_follow_the_standard_error():
 
 
 def test_more_replicates_keep_the_earlier_shards_and_add_few():
-    split = Schedule(block=8, part=8, seconds=1, setup_seconds=0, numbers=0)
+    split = Schedule(block=8, part=8, shard=64, seconds=1, setup_seconds=0, numbers=0)
     few, many = split.shards(5000), split.shards(10**9)
     assert few[:-1] == many[: len(few) - 1]
     assert len(many) < 350
@@ -201,3 +203,22 @@ def test_the_grid_keeps_its_written_order():
     table = decompose("knn", np.arange(9), "x", 1, grid={"k": [4, 1, 2]}).table
     assert_allclose(table.variance[:3], [1 / 4, 1, 1 / 2])
     assert table.label.tolist() == ["4", "1", "2"] * 2
+
+
+def test_the_winner_is_chosen_by_the_paired_difference():
+    """An exact mse can lie above a simulated one by chance while the pairing shows it is lower."""
+    design, grid, decided = {"kind": "normal", "n": 50, "p": 5}, {"lambda": [0, 1, 2]}, 0
+    for seed in range(12):
+        both = [
+            decompose(kind, design, "x1+x2+x3+x4+x5", 1, grid=grid, seed=seed)
+            for kind in ("lasso", "ridge")
+        ]
+        table, jackknife = (
+            pd.concat([getattr(r, name) for r in both], ignore_index=True)
+            for name in ("table", "jackknife")
+        )
+        summary = Tables(table, jackknife, None).summary
+        assert summary.best.tolist() == [True, False]
+        assert summary.gap[1] >= 0
+        decided += summary.mse[0] > summary.mse[1]
+    assert decided

@@ -1,5 +1,6 @@
 """One contract for all built-ins, and each against an independent implementation."""
 
+from decimal import Decimal, localcontext
 from fractions import Fraction
 
 import numpy as np
@@ -285,3 +286,28 @@ def test_a_tiny_bandwidth_gives_the_nearest_point(degree):
         "kernel", [0, 1, 2], [5, 6, 9], {"bandwidth": [1e-4]}, [0.2, 50], degree=degree
     )
     assert_allclose(fit, [[5, 9]])
+
+
+def test_smoothing_spline_on_random_x_against_sixty_digits():
+    """Reinsch's banded equations, which at this size lose most digits in double precision."""
+    rng = np.random.default_rng(6)
+    x, y, lam = np.sort(rng.normal(size=2000)), rng.normal(size=2000), 100
+    with localcontext(prec=60):
+        X, Y = (np.array([Decimal(v) for v in values]) for values in (x, y))
+        h, n = np.diff(X), len(x) - 2
+        Q = [(1 / h[j], -1 / h[j] - 1 / h[j + 1], 1 / h[j + 1]) for j in range(n)]
+        A, b = {}, [np.dot(Q[j], Y[j : j + 3]) for j in range(n)]
+        for j in range(n):
+            for d, own in enumerate([(h[j] + h[j + 1]) / 3, h[j + 1] / 6, 0][: n - j]):
+                A[j, j + d] = own + lam * np.dot(Q[j][d:], Q[j + d][: 3 - d])
+        for j in range(n):
+            for i in range(j + 1, min(j + 3, n)):
+                b[i] -= A[j, i] / A[j, j] * b[j]
+                for k in range(i, min(j + 3, n)):
+                    A[i, k] -= A[j, i] / A[j, j] * A[j, k]
+        for j in reversed(range(n)):
+            b[j] = (b[j] - sum(A[j, k] * b[k] for k in range(j + 1, min(j + 3, n)))) / A[j, j]
+            Y[j : j + 3] -= lam * b[j] * np.array(Q[j])
+    assert_allclose(
+        predictions("smoothing_spline", x, y, {"lambda": [lam]})[0], Y.astype(float), atol=1e-11
+    )

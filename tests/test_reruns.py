@@ -16,7 +16,7 @@ from helpers import ROOT, assert_same_tables, biasvar_run, save, small_study, st
 OWN = """
 import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
-import my_helper
+from helping import _Numbers as my_helper
 
 class Shrunk(RegressorMixin, BaseEstimator):
     def fit(self, X, y):
@@ -94,13 +94,16 @@ def test_a_method_changed_added_and_removed(project):
     project.study["figures"]["line"] = {"kind": "fit", "method": "line"}
     assert project.fits() == {"fits/wave/knn", "fits/wave/line"}
     (project.out / "figures" / "mine.png").write_text("the user's")
+    (project.out / "figures" / "line.png").write_text("the user's too")
     project.study = small_study()
+    assert project.rerun("--prune", "--", "-np") == set()
     assert project.fits() == set()
     pd.testing.assert_frame_equal(project.table, original)
     assert {path.name for path in (project.out / "figures").iterdir()} == {
         "best.pdf",
         "best.png",
         "mine.png",
+        "line.png",
     }
     project.rerun("--prune")
     assert len(list(project.out.glob("fits/**/*.parquet"))) == 2
@@ -132,7 +135,8 @@ def test_a_data_file_that_changes_with_its_size_and_date_kept(project):
 
 def test_a_users_module_its_failure_and_its_edits(project):
     (project.folder / "my_models.py").write_text(OWN)
-    helper = project.folder / "my_helper.py"
+    helper = project.folder / "helping" / "_Numbers.py"
+    helper.parent.mkdir()
     helper.write_text("SHARE, LIMIT = 1, 1.0")
     project.study["methods"] |= {
         "own": {"kind": "my_models.Shrunk"},

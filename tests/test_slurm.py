@@ -52,8 +52,8 @@ def test_slurm_with_a_cancelled_job_gives_the_local_bits(tmp_path):
 
 
 def test_a_larger_job_asks_for_more():
-    small = needs(Schedule(64, 1024, 1e-3, 0, 1e5), range(1024))
-    large = needs(Schedule(8, 8, 100, 0, 1e9), range(64))
+    small = needs(Schedule(64, 1024, 1024, 1e-3, 0, 1e5), range(1024))
+    large = needs(Schedule(8, 8, 64, 100, 0, 1e9), range(64))
     assert (small.threads, large.threads) == (1, 8)
     assert large.mem_mb > 8 * 8000
     assert large.runtime > 64 * 100 / 8 / 60 > small.runtime

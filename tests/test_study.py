@@ -225,7 +225,7 @@ def test_grid_forms():
     assert json.dumps(grid_values({"from": 1, "to": 3})) == "[1, 2, 3]"
     assert json.dumps(grid_values({"from": 0.5, "to": 1, "count": 2})) == "[0.5, 1.0]"
     assert grid_values({"from": 0.01, "to": 1, "count": 3, "log": True}) == [0.01, 0.1, 1]
-    assert grid_values({"from": 1, "to": 4, "count": 9, "log": True}, whole=True) == [1, 2, 3, 4]
+    assert grid_values({"from": 1, "to": 4, "count": 9, "log": True}, "design.p") == [1, 2, 3, 4]
 
 
 def test_vary_crosses_within_a_mapping_and_lists_mappings(tmp_path):
@@ -282,3 +282,23 @@ def test_the_json_schema_finds_a_mistyped_key(tmp_path):
 def test_the_docs_state_every_limit():
     page = (ROOT / "docs" / "study.md").read_text()
     assert all(f"| {what} | {most:,} |" in page for what, most in LIMITS.items())
+
+
+def test_text_and_numbers_that_are_easy_to_misread(tmp_path):
+    depths = "{params.max_depth: {from: 1, to: 8, count: 3, log: true}}"
+    method = f"{{kind: sklearn.tree.DecisionTreeRegressor, vary: {depths}}}"
+    together = "{formula: 0}\n    vary: [{design.n: 10, design.p: 2}, {design.n: 20, design.p: 4}]"
+    study = plan(
+        tmp_path, "title: λ e σ²\n" + STUDY.replace(METHOD, method).replace(SIGNAL, together)
+    )
+    assert study["title"] == "λ e σ²"
+    assert [method["spec"]["params"]["max_depth"] for method in study["methods"].values()] == [
+        1,
+        3,
+        8,
+    ]
+    assert len(study["figures"]["sweep_s"]["panels"]) == 1
+
+
+def test_a_stray_word_is_a_usage_error():
+    assert CliRunner().invoke(main, ["run", "study.yaml", "results"]).exit_code == 2

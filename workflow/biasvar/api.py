@@ -123,7 +123,7 @@ def decompose(
         if bar is not None:
             bar.close()
     rows = Rows(("data", name), spec, problem, decompositions(problem, sums))
-    return Result(rows.table(), rows.jackknife(), rows.pointwise)
+    return Result(rows.table(), rows.jackknife(), lambda *names: rows.pointwise())
 
 
 def load(folder: str | os.PathLike[str]) -> Result:

@@ -15,8 +15,9 @@ from biasvar.study.document import plain
 
 def _numbers(data: Any, key: str, dimensions: int) -> Array:
     try:
-        if np.iscomplexobj(data):
-            raise TypeError("they are complex")
+        for dtype in np.ravel(getattr(data, "dtypes", getattr(data, "dtype", []))):
+            if dtype.kind in "cmM":
+                raise TypeError(f"found {dtype}")
         array = (
             data.to_numpy(float, na_value=np.nan)
             if isinstance(data, pd.DataFrame | pd.Series)

@@ -118,6 +118,9 @@ def run(
     Exits with 0 when the results are complete, 1 for bad input or a failed fit, and 2 for a
     wrong command line.
     """
+    if further and not further[0].startswith("-"):
+        raise click.UsageError(f"unexpected '{further[0]}': give one study, and a folder by --out")
+
     from biasvar.pipeline.launch import launch
 
     click.echo(launch({"studies": [study], **config}, out, cores, slurm, further, prune), nl=False)

@@ -148,10 +148,9 @@ def resolve_method(
         parameter, values = next(iter(grid), ""), [None]
         if grid:
             with under("grid", parameter):
-                values = grid_values(
-                    grid[parameter],
-                    parameter.endswith(("n_estimators", "max_depth", "n_neighbors", "max_iter")),
-                )
+                if isinstance(grid[parameter], dict) and grid[parameter].get("relative"):
+                    raise StudyError("only the built-in lasso family takes this", "relative")
+                values = grid_values(grid[parameter], parameter)
         spec |= _imports([body], allow, folder)
     if TUNED in map(label, values):
         raise StudyError(f"'{TUNED}' is kept for the tuned row", f"grid.{parameter}")
@@ -175,7 +174,7 @@ def _built_in(cls: type[Method], grid: Spec, params: Spec) -> tuple[str, list[An
         raise StudyError(f"needs one grid, of {' or '.join(cls.parameters)}", "grid")
     where, parameter, form = given[0] if given else ("", "", [None])
     with under(where, parameter):
-        values = grid_values(form, parameter in ("k", "degree", "steps", "components"))
+        values = grid_values(form, parameter)
         if parameter and not all(map(is_number, values)):
             raise StudyError("the values must be numbers")
     try:

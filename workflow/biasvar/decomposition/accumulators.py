@@ -52,7 +52,9 @@ class AtPoints:
             _add_by_group(total, columns, replicates)
         return each[0]
 
-    def _add_fits(self, fits: Iterable[Array], replicates: range, weights: Array | None, each: Array) -> None:
+    def _add_fits(
+        self, fits: Iterable[Array], replicates: range, weights: Array | None, each: Array
+    ) -> None:
         problem, sums, (energy, cross, nonzero) = self._problem, self._sums, each
         for v, d in enumerate(fits):
             if problem.counts_nonzero:
@@ -84,14 +86,18 @@ class InCoordinates(AtPoints):
         self._add, self._Q, self._q = add_coordinates, basis[: problem.m], basis.shape[1]
         width = -(-self._q // 8) * 8
         self._Rt = np.zeros((0, 0))
-        if not (problem.noise_only and problem.scenario.evaluation is None):  # else Φ is orthonormal
+        if not (
+            problem.noise_only and problem.scenario.evaluation is None
+        ):  # else Φ is orthonormal
             self._Q, R = np.linalg.qr(self._Q)
             self._Rt = np.ascontiguousarray(np.pad(R.T, (0, width - self._q)))
         self._centre = np.zeros((problem.rows, width))
         self._first = np.zeros((problem.rows, GROUPS, width))
         self._scatter = np.zeros((problem.rows, width, width))
 
-    def _add_fits(self, fits: Iterable[Array], replicates: range, weights: Array | None, each: Array) -> None:
+    def _add_fits(
+        self, fits: Iterable[Array], replicates: range, weights: Array | None, each: Array
+    ) -> None:
         padded, v = np.zeros((len(replicates), self._centre.shape[1])), 0
         if weights is not None:
             padded[:, : self._q] = weights.T
@@ -100,12 +106,24 @@ class InCoordinates(AtPoints):
             rows = rows if rows.strides[2] == 8 else rows.copy()
             if not (self._sums.counts.any() or self._problem.noise_only):
                 self._centre[own, : self._q] = rows[:, 0]
-            self._add(rows, replicates.start, self._centre[own], padded, self._Rt, self._first[own], self._scatter[own], each[:, own])
+            self._add(
+                rows,
+                replicates.start,
+                self._centre[own],
+                padded,
+                self._Rt,
+                self._first[own],
+                self._scatter[own],
+                each[:, own],
+            )
 
     def sums(self) -> Sums:
         sums, q = self._sums, self._q
         if not self._problem.noise_only:
-            sums.centre[:], sums.first[:] = self._centre[:, :q], self._first[..., :q].transpose(0, 2, 1)
+            sums.centre[:], sums.first[:] = (
+                self._centre[:, :q],
+                self._first[..., :q].transpose(0, 2, 1),
+            )
         halves = np.triu(self._scatter[:, :q, :q]) * (2 - np.eye(q))
         for start in range(0, len(self._Q), 512):
             Q = self._Q[start : start + 512]

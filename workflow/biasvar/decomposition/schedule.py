@@ -13,13 +13,14 @@ from biasvar.decomposition.sums import GROUPS
 from biasvar.methods.base import Method, Shape
 
 OPERATIONS_PER_SECOND = 1e10
-PART_SECONDS = 8
+PART_SECONDS, SHARD_SECONDS = 0.5, 8
 SHARDS_PER_SIZE = 16  # then shards double, so that files and jobs grow as log(replicates)
 
 
 class Schedule(NamedTuple):
     block: int
     part: int
+    shard: int  # the first ones
     seconds: float  # expected, for a replicate
     setup_seconds: float
     numbers: float  # held in memory by one core
@@ -28,7 +29,7 @@ class Schedule(NamedTuple):
         shards: list[range] = []
         start = 0
         while start < replicates:
-            size = max(self.part, GROUPS) << (len(shards) // SHARDS_PER_SIZE)
+            size = self.shard << (len(shards) // SHARDS_PER_SIZE)
             shards.append(range(start, min(start + size, replicates)))
             start += size
         return shards
@@ -54,7 +55,12 @@ def schedule(method: Method, spec: Spec, shape: Shape, random: bool) -> Schedule
     each = fits * (each + random * setup) + 100 * n * (1 + random * p)
     seconds = spec.get("seconds") or each / OPERATIONS_PER_SECOND
     setup_seconds = fits * setup / OPERATIONS_PER_SECOND
-    part = _power_of_two(max(PART_SECONDS, 8 * setup_seconds) / seconds, 8, 2**18)
+    # Starting and merging a part should cost about a fiftieth of it.
+    merging = rows * m * GROUPS * (min(p, m) if method.has_coefficients else 20)
+    overhead = setup_seconds + 4 * merging / OPERATIONS_PER_SECOND
+    longest = max(SHARD_SECONDS, 2 * overhead)
+    shard = _power_of_two(longest / seconds, GROUPS, 2**18)
+    part = _power_of_two(min(max(PART_SECONDS, 50 * overhead), longest) / seconds, 8, shard)
 
     # A block's arrays should fit the processor's cache, and all its rows a few megabytes.
     width = p + 1 if method.has_coefficients else m
@@ -65,4 +71,6 @@ def schedule(method: Method, spec: Spec, shape: Shape, random: bool) -> Schedule
     )
     by_noise = method.linear and not random and not tune
     held = (6 * max(n, m) + 4 * rows * width * (not by_noise)) * max(block, GROUPS) + 8 * rows * m
-    return Schedule(block, part, seconds, setup_seconds, numbers * (1 if random else fits) + held)
+    return Schedule(
+        block, part, shard, seconds, setup_seconds, numbers * (1 if random else fits) + held
+    )

@@ -1,7 +1,7 @@
 """The tables of a study, and the comparisons that can be read from them."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ class Rows:
         self, names: tuple[str, str], spec: Spec, problem: Problem, parts: list[Decomposition]
     ) -> None:
         self._scenario, self._parts, self._parameter = problem.scenario, parts, spec["parameter"]
+        self._relative = spec["params"].get("relative") is True
         self._names = dict(zip(("scenario", "method"), names, strict=True))
         self._order = [*spec["order"], len(spec["values"])]
         self._values = np.array(
@@ -74,7 +75,7 @@ class Rows:
         stacked["replicates"] = pd.array(stacked["replicates"], dtype="Int64")
         return pd.DataFrame({**self._names, "parameter": self._parameter, **stacked})
 
-    def pointwise(self, *_names: str) -> pd.DataFrame:
+    def pointwise(self) -> pd.DataFrame:
         X, f, _ = self._scenario.measured
         stacked = self._stacked(
             lambda p: {k: getattr(p, k) for k in ("mean_fit", "bias2", "variance")}
@@ -95,7 +96,13 @@ class Rows:
         mse = list(self._parts[-1].left_out["mse"][self._order[: len(self._parts[-1].bias2)]])
         labels = self._labels[self._order[: len(mse)]]
         return pd.DataFrame(
-            {**self._names, "label": labels, "sampled": self._scenario.sampled, "mse": mse}
+            {
+                **self._names,
+                "label": labels,
+                "sampled": self._scenario.sampled,
+                "relative": self._relative,
+                "mse": mse,
+            }
         )
 
 
@@ -113,7 +120,12 @@ class Tables:
         jackknife: pd.DataFrame,
         points: Callable[[str, str], pd.DataFrame],
     ) -> None:
-        self.table, self.jackknife, self.points = table, jackknife, points
+        self.table, self.jackknife, self._points = table, jackknife, points
+
+    def points(self, scenario: str, method: str) -> pd.DataFrame:
+        """One pair's part of `pointwise`."""
+        self.rows(scenario, method)  # refuses unknown names
+        return self._points(scenario, method)
 
     @cached_property
     def _pairs(self) -> dict[Any, Any]:
@@ -135,6 +147,11 @@ class Tables:
         rows = self.table.iloc[self._pairs[scenario, method]]
         return rows[rows.source == source] if source else rows.drop_duplicates("label")
 
+    def setting(self, row: Any) -> tuple[str, str]:
+        """A row's parameter and label, a relative λ told from an absolute one."""
+        relative = self._left_out[row.scenario, row.method, row.label].relative
+        return "relative_lambda" if relative else row.parameter, row.label
+
     def row(
         self, scenario: str, method: str, value: Any = "best", source: str | None = None
     ) -> Any:
@@ -147,12 +164,13 @@ class Tables:
             raise StudyError(f"{method} has no value {label(value)}; {suggest(value, labels)}")
         return rows.iloc[np.where(rows.label == TUNED, np.inf, rows.mse).argmin()]
 
-    def difference(
-        self, scenario: str, first: tuple[str, Any], second: tuple[str, Any]
-    ) -> Difference:
-        """mse(first) − mse(second) with its paired standard error; each is (method, value)."""
-        pair = [self.row(scenario, *setting) for setting in (first, second)]
-        return self._difference(*pair)
+    def difference(self, scenario: str, first: Any, second: Any) -> Difference:
+        """mse(first) − mse(second) with its paired standard error.
+
+        Each is (method, value), or a method's name for its best value.
+        """
+        settings = ((s,) if isinstance(s, str) else s for s in (first, second))
+        return self._difference(*(self.row(scenario, *setting) for setting in settings))
 
     def _difference(self, a: Any, b: Any) -> Difference:
         if a.name == b.name or a.source == b.source == "exact":
@@ -179,8 +197,11 @@ class Tables:
         lines = []
         for scenario, methods in pd.DataFrame(list(self._pairs)).groupby(0, sort=False)[1]:
             best = [self.row(str(scenario), method) for method in methods]
-            winner = min(best, key=lambda row: row.mse)
-            for row in sorted(best, key=lambda row: row.mse):
+            # Paired, as the gaps are: an exact mse and a simulated one differ by chance too.
+            winner = reduce(lambda a, b: b if self._difference(b, a).estimate < 0 else a, best)
+            for row in sorted(
+                best, key=lambda row: (row is not winner, self._difference(row, winner))
+            ):
                 own = self.rows(row.scenario, row.method)
                 edge = own.value.count() > 1 and row.value in (own.value.min(), own.value.max())
                 for shown in [row, *(tuned for _, tuned in own[own.label == TUNED].iterrows())]:
@@ -192,7 +213,7 @@ class Tables:
                             "at_edge": bool(edge and shown is row),
                             "gap": gap,
                             "gap_se": se,
-                            "clear": bool(gap > CLEAR * se + 1e-9 * abs(winner.mse)),
+                            "clear": bool(abs(gap) > CLEAR * se + 1e-9 * abs(winner.mse)),
                         }
                     )
         return pd.DataFrame(lines).astype({"replicates": "Int64"})

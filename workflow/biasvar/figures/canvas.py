@@ -1,5 +1,6 @@
 """The one style: panels, colours, legends and axes that every figure shares."""
 
+import io
 import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,6 +44,15 @@ def method_styles(count: int) -> list[dict[str, Any]]:
     return [{"color": c, "marker": m, "markersize": 5} for c, m in islice(styles, count)]
 
 
+class Picture(Figure):
+    """A figure that a notebook shows although pyplot does not know of it."""
+
+    def _repr_png_(self) -> bytes:
+        content = io.BytesIO()
+        self.savefig(content, format="png", dpi=100)
+        return content.getvalue()
+
+
 class Canvas:
     """A row or grid of panels, with one legend below them that never covers data."""
 
@@ -54,7 +64,7 @@ class Canvas:
         widths = widths or ((1.3,) if panels == 1 else (1 if columns == 2 else 0.75,) * columns)
         width, height = mpl.rcParams["figure.figsize"]
         size = (width * sum(widths), height * tall * (1 + 0.8 * (rows - 1)))
-        self.words, self.figure = words, Figure(size, layout="constrained")
+        self.words, self.figure = words, Picture(size, layout="constrained")
         grid = self.figure.add_gridspec(rows, columns, width_ratios=widths)
         self.axes = [self.figure.add_subplot(grid[i]) for i in range(panels)]
         for ax in self.axes:

@@ -27,10 +27,9 @@ KINDS = {
 
 
 def resolve_figures(study: Spec) -> Spec:
-    written = study.get("figures") or {
-        name: dump(validate(Figure, figure))
-        for name, figure in islice(_default_set(study), DEFAULT_FIGURES)
-    }
+    written = study.get("figures") or {}
+    for name, figure in islice(_default_set(study), 0 if written else DEFAULT_FIGURES):
+        written[name + f"_{len(written)}" * (name in written)] = dump(validate(Figure, figure))
     figures = {}
     for name, figure in written.items():
         with under("figures", name):
@@ -75,6 +74,8 @@ def _checked(study: Spec, figure: Spec) -> Spec:
             raise StudyError(
                 f"{name} has no degrees of freedom: they need a fixed design and noise"
             )
+        if figure["relative"] and scenario["spec"]["noise"].get("sd") == 0:
+            raise StudyError(f"{name} has no noise to divide by", "relative")
         if figure["coefficients"] and "coefficients" not in scenario["spec"]["signal"]:
             raise StudyError(f"the signal of {name} has none", "coefficients")
     if "value" in reads:
@@ -112,9 +113,20 @@ def _panels(study: Spec, names: list[str], x: str) -> list[tuple[str, list[str]]
     """Titles and their scenarios, which differ only in x."""
     entries = {name: study["scenarios"][name] for name in names}
     several = len({entry["base"] for entry in entries.values()}) > 1
+    varied = [entry["varied"] for entry in entries.values()]
+
+    def distinct(*keys: str) -> int:
+        return len({tuple(label(own.get(key)) for key in keys) for own in varied})
+
+    # A key that moves together with x does not make a new panel.
+    moving = {x} | {
+        key for key in varied[0] if 1 < distinct(key) <= distinct(x, key) == distinct(x)
+    }
     panels: dict[str, list[str]] = {}
     for name, entry in sorted(entries.items(), key=lambda item: item[1]["varied"][x]):
-        others = [f"{short(k)} = {label(v, 6)}" for k, v in entry["varied"].items() if k != x]
+        others = [
+            f"{short(k)} = {label(v, 6)}" for k, v in entry["varied"].items() if k not in moving
+        ]
         panels.setdefault(", ".join([entry["base"]] * several + others), []).append(name)
     return list(panels.items())
 

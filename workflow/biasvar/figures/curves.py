@@ -29,11 +29,6 @@ def _grid_rows(tables: Tables, scenario: str, method: str) -> tuple[pd.DataFrame
     return rows, rows.value
 
 
-def parameter_name(run: Run, method: str) -> str:
-    spec = run.study["methods"][method]["spec"]
-    return "relative_lambda" if spec["params"].get("relative") is True else spec["parameter"]
-
-
 def _title(words: Words, scenario: str, method: str) -> str:
     return text(f"{words.name(method)} · {words.name(scenario)}", 40)
 
@@ -68,7 +63,7 @@ def _tradeoff_panel(canvas: Canvas, ax: Axes, tables: Tables, scenario: str, met
         c.category_axis(ax, rows.label.tolist())
     else:
         c.number_axis(ax, x)
-    ax.set(xlabel=text(words.name(best.parameter)), title=_title(words, scenario, method))
+    ax.set(xlabel=text(words.name(tables.setting(best)[0])), title=_title(words, scenario, method))
 
 
 def _scale(ax: Axes, mse: pd.Series, log: bool = False) -> None:
@@ -108,10 +103,9 @@ def tradeoff(run: Run, words: Words, figure: Spec) -> Figure:
                 run.tables.row(scenario, figure["baseline"]).mse, color=c.INK, ls="--", lw=1.4
             )
             canvas.key(f"{words.mse}, {words.name(figure['baseline'])}", line)
-        best, name = run.tables.row(scenario, method), parameter_name(run, method)
-        minimum = text(f"{words.minimum}: {words.setting(name, best.label)}", 40)
+        setting = words.setting(*run.tables.setting(run.tables.row(scenario, method)))
+        minimum = text(f"{words.minimum}: {setting}", 40)
         ax.set_title(f"{_title(words, scenario, method)}\n{minimum}")
-        ax.set_xlabel(text(words.name(name)))
         _scale(ax, rows.mse, figure["log"])
     return canvas.finish()
 
@@ -134,6 +128,7 @@ def stacked(run: Run, words: Words, figure: Spec) -> Figure:
         (words.error, [(words.irreducible, rows.noise, c.GREY), (words.reducible, rows.mse, "C5")]),
     ]
     best = run.tables.row(scenario, method)
+    setting = run.tables.setting(best)
     for ax, (total, (lower, upper)) in zip(canvas.axes, layers, strict=False):
         top = lower[1] + upper[1]
         for (name, heights, fill), bottom in ((lower, 0), (upper, lower[1])):
@@ -141,9 +136,9 @@ def stacked(run: Run, words: Words, figure: Spec) -> Figure:
         if (se := _two_se(rows, "mse")).any():
             canvas.key(words.band, ax.errorbar(x, top, se, fmt="none", color=c.INK, lw=1.2))
         star = ax.plot(x[best.name], top[best.name] + 0.06 * top.max(), "*", color=c.MARK, ms=14)
-        ax.set(xlabel=text(words.name(parameter_name(run, method))), ylabel=total, ylim=(0, None))
+        ax.set(xlabel=text(words.name(setting[0])), ylabel=total, ylim=(0, None))
         c.number_axis(ax, x) if even else c.category_axis(ax, rows.label.tolist())
-    canvas.key(f"{words.minimum}: {words.setting(best.parameter, best.label)}".rstrip(": "), star)
+    canvas.key(f"{words.minimum}: {words.setting(*setting)}".rstrip(": "), star)
     return canvas.finish()
 
 
@@ -161,12 +156,7 @@ def _best_panel(
         canvas.key(
             words.band, ax.errorbar(rows.mse, y, xerr=se, fmt="none", color=colour(c.INK), lw=1.4)
         )
-    names = [
-        ", ".join(
-            filter(None, [words.name(row.method), words.setting(row.parameter, row.label[:20])])
-        )
-        for row in rows.itertuples()
-    ]
+    names = [words.method_at(row.method, *tables.setting(row)) for row in rows.itertuples()]
     ax.set_yticks(y, [text(name[:70], 36) for name in names])
     ax.set(xlabel=words.mse, title=text(words.name(scenario), 40))
     ax.locator_params(axis="x", nbins=5)

@@ -12,6 +12,7 @@ from biasvar.figures.canvas import styled
 from biasvar.figures.catalog import short
 from biasvar.locales import Words
 from biasvar.storage.files import write
+from biasvar.storage.layout import SIGNATURE
 from biasvar.storage.run import Run
 
 DRAW: dict[str, Callable[[Run, Words, Spec], Figure]] = {
@@ -26,7 +27,12 @@ DRAW: dict[str, Callable[[Run, Words, Spec], Figure]] = {
     "df": curves.df,
     "sweep": curves.sweep,
 }
-UNDATED: dict[str, Spec] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+# No dates, so that reruns repeat; our name, by which the folder knows its own figures.
+METADATA: dict[str, Spec] = {
+    "pdf": {"CreationDate": None, "Creator": SIGNATURE},
+    "svg": {"Date": None, "Creator": SIGNATURE},
+    "png": {"Software": SIGNATURE},
+}
 
 
 def save_figures(run: Run, words: Words, before_writing: Callable[[], None]) -> dict[str, bytes]:
@@ -41,7 +47,7 @@ def save_figures(run: Run, words: Words, before_writing: Callable[[], None]) -> 
             before_writing()
             for extension in dict.fromkeys(["png", *render["formats"]]):
                 content = io.BytesIO()
-                figure.savefig(content, format=extension, metadata=UNDATED[extension])
+                figure.savefig(content, format=extension, metadata=METADATA[extension])
                 pictures.setdefault(name, content.getvalue())
                 if extension in render["formats"]:
                     write(run.layout.figure(name, extension), content.getvalue())
@@ -54,7 +60,7 @@ def caption(run: Run, words: Words, figure: Spec) -> str:
     kind, method = figure["kind"], words.name(figure.get("method", ""))
     if kind in ("fit", "fits", "pointwise"):
         row = run.tables.row(figure["scenario"], figure["method"], figure["value"])
-        method += f" ({words.setting(row.parameter, row.label)})" if row.parameter else ""
+        method += f" ({words.setting(*run.tables.setting(row))})" if row.parameter else ""
     template = words.captions["signal_noise" if kind == "signal" and figure["noise"] else kind]
     return template.format(
         scenario=f"“{words.name(figure.get('scenario', ''))}”",

@@ -40,9 +40,7 @@ def _chosen(run: Run, words: Words, figure: Spec) -> tuple[int, str]:
     """The place of the figure's value among the method's rows, and a title."""
     pair = figure["scenario"], figure["method"]
     row = run.tables.row(*pair, figure["value"])
-    title = ", ".join(
-        filter(None, [words.name(row.method), words.setting(row.parameter, row.label)])
-    )
+    title = words.method_at(row.method, *run.tables.setting(row))
     return run.tables.rows(*pair, "simulated").label.tolist().index(row.label), text(title, 45)
 
 

@@ -45,6 +45,9 @@ class Words:
             label = f"{float(label):.4g}"
         return f"{self.name(parameter)} = {label}" if parameter else ""
 
+    def method_at(self, method: str, parameter: str, label: str) -> str:
+        return ", ".join(filter(None, [self.name(method), self.setting(parameter, label)]))
+
     def check(self, check: Any) -> str:
         where = ", ".join(filter(None, [check.scenario, check.method, check.setting]))
         return f"{self.claims[check.claim]} ({where})"

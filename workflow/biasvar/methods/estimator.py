@@ -1,13 +1,14 @@
 """Any scikit-learn regressor as a method."""
 
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Any, Self
 
 import numpy as np
+from sklearn import config_context
 from sklearn.base import BaseEstimator, clone, is_regressor
 from sklearn.compose import ColumnTransformer
 from sklearn.exceptions import ConvergenceWarning, FitFailedWarning
@@ -59,6 +60,18 @@ class Estimator(Method):
                 model.set_params(**{self.parameter: build(value)})
             candidates.append(model.set_params(**dict.fromkeys(_named(model, "n_jobs"), 1)))
         return candidates
+
+    @cached_property
+    def unseeded(self) -> list[list[str]]:
+        """For each candidate, the random_state parameters that the user left unset."""
+        states = (_named(model, "random_state") for model in self.candidates)
+        return [sorted(key for key, state in own.items() if state is None) for own in states]
+
+    @cached_property
+    def simple(self) -> bool:
+        """Whether it is scikit-learn's own and nests no other, so that `check` has seen it all."""
+        own = type(self.regressor).__module__.startswith("sklearn.")
+        return own and all(len(_parts(model)) == 1 for model in self.candidates)
 
     @cached_property
     def staged(self) -> bool:
@@ -136,51 +149,51 @@ class Refits(Learner):
         assert seeds is not None
         method = self._method
         fits = np.empty((len(method.values), len(self._points), y.shape[1]))
-        for v in [-1] if method.staged else range(len(fits)):
-            candidate = method.candidates[v]
-            unseeded = sorted(
-                k for k, state in _named(candidate, "random_state").items() if state is None
-            )
-            for r, seed in enumerate(seeds.tolist()):
-                with self._watched(v, r, seed):
-                    model = clone(candidate)
-                    if unseeded:
-                        model.set_params(**{key: seed + i for i, key in enumerate(unseeded)})
-                    # Copies, since an estimator may work in place.
-                    model.fit(self._X.copy(), y[:, r].copy())
-                    if method.staged:
-                        fits[:, :, r] = staged_predictions(
-                            model, self._points.copy(), method.values
-                        )
-                    else:
-                        fits[v, :, r] = np.reshape(
-                            model.predict(self._points.copy()), fits.shape[1]
-                        )
-                    if not np.isfinite(fits[v, :, r]).all():
-                        raise ValueError("the predictions are not all finite")
-        return fits
-
-    @contextmanager
-    def _watched(self, v: int, r: int, seed: int) -> Iterator[None]:
-        """Seed what has no random_state of its own, and let no failure pass."""
         users_state = np.random.get_state()
-        np.random.seed(seed)
         try:
-            with warnings.catch_warnings(record=True, action="always") as caught:
-                yield
-        except Exception as error:
-            raise FitError(
-                f"{type(error).__name__}: {error}", self._method.setting(v), r
-            ) from error
+            with (
+                warnings.catch_warnings(record=True, action="always") as caught,
+                config_context(skip_parameter_validation=method.simple),
+            ):
+                for v, r in product([-1] if method.staged else range(len(fits)), range(len(seeds))):
+                    try:
+                        fits[slice(None) if method.staged else v, :, r] = self._one(
+                            v, y[:, r], int(seeds[r])
+                        )
+                    except Exception as error:
+                        raise FitError(
+                            f"{type(error).__name__}: {error}", method.setting(v), r
+                        ) from error
+                    while caught:
+                        if cause := self._failure(caught.pop()):
+                            raise FitError(cause, method.setting(v), r)
         finally:
             np.random.set_state(users_state)
-        for warning in caught or ():
-            cause = str(warning.message).strip()
-            if issubclass(warning.category, FitFailedWarning):
-                raise FitError(cause, self._method.setting(v), r)
-            if (
-                issubclass(warning.category, ConvergenceWarning)
-                and not self._method.keep_unconverged
-            ):
-                advice = "Give it more iterations, or accept such fits with `unconverged: keep`."
-                raise FitError(f"it did not converge: {cause} {advice}", self._method.setting(v), r)
+        return fits
+
+    def _one(self, v: int, y: Array, seed: int) -> Array:
+        method = self._method
+        model = deepcopy(method.candidates[v])  # as `clone`, of what is unfitted, but quicker
+        for i, key in enumerate(method.unseeded[v]):
+            if method.simple:
+                model.random_state = seed
+            else:
+                model.set_params(**{key: seed + i})
+        np.random.seed(seed)  # for what has no random_state of its own
+        # Copies, since an estimator may work in place.
+        model.fit(self._X.copy(), y.copy())
+        points = self._points.copy()
+        if method.staged:
+            fit = staged_predictions(model, points, method.values)
+        else:
+            fit = np.reshape(model.predict(points), len(points))
+        if not np.isfinite(fit).all():
+            raise ValueError("the predictions are not all finite")
+        return fit
+
+    def _failure(self, warning: warnings.WarningMessage) -> str:
+        cause = str(warning.message).strip()
+        if issubclass(warning.category, ConvergenceWarning) and not self._method.keep_unconverged:
+            advice = "Give it more iterations, or accept such fits with `unconverged: keep`."
+            return f"it did not converge: {cause} {advice}"
+        return cause if issubclass(warning.category, FitFailedWarning) else ""

@@ -9,6 +9,7 @@ from biasvar.arrays import Array, Indices
 from biasvar.methods.base import Cost, Method, Shape, Smoother, Task
 from biasvar.methods.predictors import standardized
 
+FLOOR = -600.0
 KEPT = 2**24  # weights kept between blocks of replicates; more are worked out again
 
 
@@ -60,7 +61,10 @@ class LocalWeights(Smoother):
             squares -= squares.min(axis=1, keepdims=True)
             offsets = Z - nearest[:, None]
             for v, bandwidth in enumerate(self._method.values):
-                weights = np.exp(squares * (-0.5 / bandwidth**2))
+                # The floor keeps exp off its slow path for underflow; less it, far points weigh 0.
+                weights = np.maximum(squares * (-0.5 / bandwidth**2), FLOOR)
+                np.exp(weights, out=weights)
+                weights -= np.exp(FLOOR)
                 weights *= 1 / weights.sum(axis=1, keepdims=True)
                 if self._method.degree:
                     weights = _tilted(weights, offsets, self._points[rows] - nearest)
@@ -91,7 +95,7 @@ def _tilted(weights: Array, offsets: Array, target: Array) -> Array:
     centred = offsets - mean
     weighted = centred * weights[..., None]
     covariance = weighted.transpose(0, 2, 1) @ centred
-    covariance[np.abs(covariance) < 1e-290] = 0  # where weights underflow, no slope is known
+    covariance[np.abs(covariance) < 1e-240] = 0  # where weights underflow, no slope is known
     gap = target[..., None] - mean.transpose(0, 2, 1)
     slope = np.linalg.pinv(covariance, 1e-12, hermitian=True) @ gap
     return weights + (weighted @ slope)[..., 0]

@@ -53,10 +53,7 @@ def _imports(source: bytes, package: str) -> list[str]:
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and (package or not node.level):
             base = resolve_name("." * node.level + (node.module or ""), package)
-            names += [
-                base,
-                *(f"{base}.{alias.name}" for alias in node.names if alias.name[0].islower()),
-            ]
+            names += [base, *(f"{base}.{alias.name}" for alias in node.names)]
     return names
 
 

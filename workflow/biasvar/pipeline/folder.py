@@ -10,7 +10,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from biasvar.errors import BiasvarError
 from biasvar.storage.files import UNFINISHED, write
-from biasvar.storage.layout import STUDY, Layout
+from biasvar.storage.layout import SIGNATURE, STUDY, Layout
 from biasvar.storage.parquet import description
 
 
@@ -27,6 +27,14 @@ def lock(folder: Path) -> BaseFileLock:
     return held
 
 
+def _is_ours(path: Path, folder: Path) -> bool:
+    """study.json may be anyone's, and a user may put their own picture in a figure's place."""
+    if not path.is_relative_to(folder) or ".." in path.relative_to(folder).parts:
+        return False
+    figure = path.parent == folder / "figures" and path.is_file()
+    return not figure or SIGNATURE.encode() in path.read_bytes()
+
+
 class Folder:
     """Every derived file in the folder belongs to its study.json: `begin` sees to that."""
 
@@ -37,9 +45,7 @@ class Folder:
         if (folder / STUDY).exists():
             earlier = Layout.read(folder)
             self._refuse_another_study(earlier)
-            inside = os.path.abspath(folder) + os.sep  # noqa: PTH100
-            derived = earlier.derived().items()  # as read from a file, which may be anyone's
-            self._earlier = {p: k for p, k in derived if os.path.abspath(p).startswith(inside)}  # noqa: PTH100
+            self._earlier = {p: key for p, key in earlier.derived().items() if _is_ours(p, folder)}
         for path in self._wanted.keys() - self._earlier.keys():
             if path.exists():
                 raise BiasvarError(
@@ -72,6 +78,9 @@ class Folder:
     @cached_property
     def stale(self) -> set[Path]:
         return set(filter(self.is_stale, [*self._wanted, *self.planned.all_shards()]))
+
+    def is_complete(self) -> bool:
+        return not (self.stale or self.missing())
 
     def missing(self) -> list[Path]:
         return [path for path in [*self._wanted, *self.planned.all_shards()] if not path.exists()]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import threading
 from collections.abc import Iterator, Sequence
@@ -14,7 +15,7 @@ from tqdm import tqdm
 
 from biasvar.arrays import Spec
 from biasvar.errors import BiasvarError
-from biasvar.pipeline.folder import lock
+from biasvar.pipeline.folder import Folder, lock
 from biasvar.pipeline.invocation import Invocation
 from biasvar.pipeline.plan import plan_run
 from biasvar.shipped_files import ROOT
@@ -23,17 +24,7 @@ from biasvar.storage.shards import unused_shards
 
 JOB_SECONDS = 0.5
 # With these Snakemake's own output is the point.
-QUERIES = {
-    "-n",
-    "--dry-run",
-    "--dryrun",
-    "--dag",
-    "--rulegraph",
-    "--summary",
-    "--lint",
-    "--report",
-    "--help",
-}
+QUERIES = re.compile(r"-[a-z]*n[a-z]*|--(dry-?run|dag|rulegraph|summary|lint|report|help)")
 
 
 def launch(
@@ -45,7 +36,7 @@ def launch(
     # Working inside `out` keeps its name out of Snakemake's patterns and commands.
     with chdir(out):
         layout = replace(planned, folder=Path(planned.folder.name))
-        query = QUERIES.intersection(further)
+        query = any(map(QUERIES.fullmatch, further))
         held = None if query else lock(layout.folder)
         try:
             invocation = Invocation([layout])
@@ -64,10 +55,13 @@ def launch(
                     raise BiasvarError("Snakemake failed")
                 return ""
             folder = invocation.folders[layout.folder.name]
-            if folder.stale or folder.missing() or further:
-                _run(invocation, arguments, layout.folder / "logs" / "snakemake.log")
+            log = layout.folder / "logs" / "snakemake.log"
+            if further or not folder.is_complete():
+                _run(invocation, arguments, log)
             else:
                 folder.begin()  # it may have been moved
+            if further and not Folder(layout).is_complete():
+                return f"With these options the results are not complete. Log: {log.resolve()}\n"
             if prune:
                 for path in unused_shards(layout):
                     path.unlink()

@@ -159,7 +159,7 @@ def _add_fit_keys(study: Spec, code: Code) -> None:
     jobs = 0
     for pair in study["pairs"]:
         schedule, scenario = pair["schedule"], study["scenarios"][pair["scenario"]]
-        pair["key"] = digest([scenario["key"], methods[pair["method"]], schedule[:2], engine])
+        pair["key"] = digest([scenario["key"], methods[pair["method"]], schedule[:3], engine])
         pair["shards"] = [
             (shard.start, shard.stop) for shard in schedule.shards(study["replicates"])
         ]

@@ -7,7 +7,6 @@ import pandas as pd
 
 from biasvar.arrays import Array, Spec
 from biasvar.figures.canvas import is_geometric
-from biasvar.figures.curves import parameter_name
 from biasvar.figures.points import truth, x_name
 from biasvar.locales import Words
 from biasvar.storage.run import Run
@@ -53,7 +52,7 @@ def _pair(run: Run, words: Words, scenario: str, method: str, room: float) -> Sp
     numeric = grid.value.notna().all()
     order = [*(grid.value.sort_values() if numeric else grid).index, *simulated.index[len(grid) :]]
     labels = simulated.label[order].tolist()
-    parameter = parameter_name(run, method)
+    parameter, _ = run.tables.setting(simulated.iloc[0])
     pair = {
         "parameter": words.name(parameter),
         "labels": labels,

@@ -43,7 +43,7 @@ def lines(run: Run, words: Words) -> list[Line]:
         return Line(
             words.name(row.scenario),
             words.name(row.method),
-            words.setting(row.parameter, row.label) + "†" * row.at_edge,
+            words.setting(*run.tables.setting(row)) + "†" * row.at_edge,
             getattr(words, row.source),
             rounded(row.bias2, row.bias2_se, row.mse),
             rounded(row.variance, row.variance_se, row.mse),

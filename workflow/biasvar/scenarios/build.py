@@ -143,12 +143,14 @@ def _evaluation_rows(spec: Spec, table: Table, few: bool) -> Array:
     if where["kind"] in designs.DRAWN:
         within_limit(where["n"] * where["p"], "numbers in a design")
         where = {**where, "n": 2} if few else where
-    elif table.names:
+    elif table.names and where.get("header", True):
         where = {"columns": table.names, **where}
     X, names, _ = _table(where, generator(spec["seed"], Stream.EVALUATION))
     if X.shape[1] != p:
         raise StudyError(f"has {X.shape[1]} predictors, but the design has {p}")
-    if names and set(names) == set(table.names):
+    if where["kind"] == "values" and names and table.names:
+        if set(names) != set(table.names):
+            raise StudyError(f"has the columns {names}, but the design has {table.names}")
         return np.ascontiguousarray(X[:, [names.index(name) for name in table.names]])
     return X
 
@@ -186,6 +188,8 @@ def _sd(
     if isinstance(sd, np.ndarray):
         if len(rows) > len(X):
             raise StudyError("is known only at the design's points; give a function", "noise.sd")
+        if (sd < 0).any():
+            raise StudyError("must not be negative", "noise.sd")
         return _one_per_point(sd, len(X), "noise.sd")
     if "snr" in noise:
         sd = np.sqrt(_signal_variance(spec, beta, f, rehearse) / noise["snr"])

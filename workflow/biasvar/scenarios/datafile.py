@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from charset_normalizer import from_bytes
 from clevercsv import Sniffer
 
 from biasvar.arrays import Array, Spec
@@ -20,9 +19,11 @@ from biasvar.errors import StudyError, suggest
 from biasvar.limits import within_limit
 from biasvar.scenarios.formula import find_name
 from biasvar.scenarios.numerals import MISSING, NUMERAL, decimal_mark, to_numbers
-from biasvar.study.document import ENCODINGS, read_bytes
+from biasvar.study.document import read_bytes
 
-ROW_NAMES = re.compile(r"|Unnamed: 0|__index_level_\d+__")  # what R and pandas call them
+# What R, readr and pandas call a column of row names.
+ROW_NAMES = re.compile(r"|Unnamed: 0(\.\d+)?|\.\.\.1")
+TOTALS = re.compile(r"(grand )?total[ei]?:?|sum(ma)?|somma|ukupno:?|zbroj", re.IGNORECASE)
 HEAD = 200  # rows in which the header is looked for
 
 
@@ -32,6 +33,7 @@ class DataFile:
     def __init__(self, path: Path, options: Spec) -> None:
         self._name, self._decimal = path.name, options.get("decimal")
         self._sep = ""
+        self._fields: list[int] = []  # in each line of a CSV file
         content = read_bytes(path, "bytes in a data file")
         try:
             if content.startswith(b"PAR1"):
@@ -50,31 +52,31 @@ class DataFile:
     def column_name(self, name: str) -> str:
         j = find_name(name, self.names)
         if j is None:
-            hint = "" if name.isascii() else " If its letters look wrong, set `encoding`."
-            raise StudyError(
-                f"{self._name} has no column '{name}'; {suggest(name, self.names)}{hint}"
-            )
+            raise StudyError(f"{self._name} has no column '{name}'; {suggest(name, self.names)}")
         return self.names[j]
 
     def numbers(self, names: Sequence[str]) -> Array:
         for name in names:
             if self.names.count(name) > 1:
                 raise StudyError(f"{self._name} has two columns named '{name}'")
-        texts = [self._cells[n] for n in self.names if self.names.count(n) == 1]
-        mark = self._decimal or decimal_mark(texts, names, self._sep, self._name)
-        return np.column_stack([to_numbers(self._cells[n], mark, self._name) for n in names])
+        columns = [self._cells[name] for name in names]
+        mark = self._decimal or decimal_mark(columns, self._sep, self._name)
+        return np.column_stack([to_numbers(column, mark, self._name) for column in columns])
 
     def _csv(self, content: bytes, options: Spec) -> pd.DataFrame:
-        if encoding := options.get("encoding"):
-            text = content.decode(encoding).removeprefix("\ufeff")
-        elif (decoded := from_bytes(content, cp_isolation=ENCODINGS).best()) is not None:
-            text = str(decoded)
-        else:
-            raise StudyError(f"{self._name} is not CSV, xlsx or Parquet; if it is, set `encoding`")
+        try:
+            # Windows encodings cannot be told apart by their bytes: à in one is ŕ in another.
+            text = content.decode(options.get("encoding", "utf-8")).removeprefix("\ufeff")
+        except UnicodeDecodeError as error:
+            raise StudyError(
+                f"{self._name} is not {error.encoding} text; save it as UTF-8, or set `encoding` "
+                "(cp1252 for Excel in Italy, cp1250 in Croatia, utf-16 for its Unicode text)"
+            ) from None
         lines = io.StringIO(text, newline=None).readlines()
         skip = options.get("skip") or 0
         self._sep = options.get("sep") or _separator(lines[skip : skip + HEAD], options)
-        width = max((line.count(self._sep) for line in lines), default=0) + 1
+        self._fields = [line.count(self._sep) + 1 for line in lines]
+        width = max(self._fields, default=1)
         within_limit(width - 2, "predictors")
         within_limit(width * len(lines), "numbers in a design")
         return pd.read_csv(
@@ -111,11 +113,15 @@ class DataFile:
         if not options.get("header", True):
             return cells.set_axis([f"x{j + 1}" for j in range(cells.shape[1])], axis=1)
         top = [[str(cell) for cell in row] for row in cells.head(HEAD).to_numpy()]
-        at = 0 if options.get("skip") is not None else self._header_row(top)
+        at = 0 if options.get("skip") is not None else self._header_row(top, cells.index)
         names = [unicodedata.normalize("NFC", name) for name in top[at]]
+        short = self._fields and self._fields[cells.index[at] - 1] == len(names) - 1
         cells = cells.iloc[at + 1 :]
-        if all(names[:-1]) and not names[-1] and self._sep != "," and (cells != "").all(axis=None):
+        if short and self._sep != "," and _are_row_names(cells.iloc[:, 0]):
             names = ["", *names[:-1]]  # R's write.table gives its row names no header cell
+        for cell in cells.tail(1).to_numpy().ravel():
+            if TOTALS.fullmatch(str(cell)):
+                raise StudyError(f"{self._name}, row {cells.index[-1]}: delete this row of totals")
         for j, name in enumerate(names[1:], 1):
             if not name and len(rows := cells.index[cells.iloc[:, j] != ""]):
                 raise StudyError(
@@ -124,27 +130,34 @@ class DataFile:
                 )
         return cells.set_axis(names, axis=1)
 
-    def _header_row(self, top: list[list[str]]) -> int:
+    def _header_row(self, top: list[list[str]], lines: pd.Index) -> int:
         """The first of the fullest rows above the data: a title has fewer cells."""
         filled = [[cell for cell in row if cell] for row in top]
         numeric = [sum(bool(re.fullmatch(NUMERAL, cell)) for cell in row) for row in filled]
         width, usual = np.median([len(row) for row in filled]), max(np.median(numeric), 1)
 
         def is_data(i: int) -> bool:
-            last = filled[i][-1]
-            ends_as_data = re.fullmatch(NUMERAL, last) or last.lower() in MISSING
-            return numeric[i] >= usual or bool(ends_as_data and len(filled[i]) >= width)
+            last = filled[i][-1].lower()
+            ends_as_data = last in MISSING or not re.search(r"[^\W\d]", last.replace("inf", ""))
+            return numeric[i] >= usual or (ends_as_data and len(filled[i]) >= width)
 
-        start = next(filter(is_data, range(len(top))), 1)
-        if start > 0:
-            # Above a single column a title is as full as the header, and comes before it.
-            return start - 1 if width == 1 else max(range(start), key=lambda i: len(filled[i]))
+        if start := next(filter(is_data, range(len(top))), 1):
+            if len(top[0]) == 1:
+                return start - 1  # above a single column, a title is as full as the header
+            # An empty line sets a title apart.
+            above = [i for i in range(start) if lines[start - 1] - lines[i] == start - 1 - i]
+            return max(above, key=lambda i: (bool(top[i][-1]), len(filled[i])))
         if not top[0][0]:  # numbered columns after pandas' unnamed index
             return 0
         raise StudyError(
             f"the first row of {self._name} holds numbers; set `header: false` if it is data, "
             "or `skip` to the number of rows above the header"
         )
+
+
+def _are_row_names(column: pd.Series) -> bool:
+    counted = column.str.fullmatch("[0-9]+").all() and (np.diff(column.astype(int)) == 1).all()
+    return bool(counted or not column.str.fullmatch(NUMERAL).any())
 
 
 def _stripped(column: pd.Series) -> pd.Series:
@@ -162,6 +175,8 @@ def _separator(lines: list[str], options: Spec) -> str:
     if words and len(words) < len(lines) and words == lines[: len(words)]:
         if len(next(csv.reader(words[-1:]))) == 1:
             return ";"
+        if ", " in words[-1]:
+            raise StudyError(f"is {words[-1].strip()!r} one column or two? Set `sep` to ';' or ','")
     elif not words and options.get("decimal") == ",":
         return ";"
     rows = max(20, 20_000 // max(map(len, lines), default=1))
@@ -176,8 +191,8 @@ def _parquet(content: bytes) -> pd.DataFrame:
 
     file = pq.ParquetFile(io.BytesIO(content))
     within_limit(file.metadata.num_rows * file.metadata.num_columns, "numbers in a design")
-    cells = file.read().to_pandas(ignore_metadata=True)
-    return cells.set_axis(cells.index + 1)
+    cells = file.read().to_pandas()  # pandas' index becomes an index again, and so no predictor
+    return cells.set_axis(range(1, len(cells) + 1)).rename(columns=str)
 
 
 @lru_cache(maxsize=2)

@@ -70,8 +70,13 @@ class Formula:
     def _bind(self, written: str, p: int, names: Sequence[str]) -> None:
         name = self._aliases.get(written, written)
         if name in CONSTANTS and name not in names:
+            if (j := find_name(name, names)) is not None:
+                choices = f"{CONSTANTS[name]:.15g} or {names[j]}"
+                raise StudyError(f"is {name} the constant or a column? Write {choices}")
             return
         numbered = [f"x{j + 1}" for j in range(p)] + ["x"] * (p == 1)
+        if any(re.fullmatch(r"[xX]\d+", own) for own in names):
+            numbered = []  # x1 would mean a name to the user, and a place to us
         for known in (names, numbered):
             if (j := find_name(name, known)) is not None:
                 self._columns[written] = j % p

@@ -1,7 +1,5 @@
 """Cells to numbers, with a decimal point or a decimal comma."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
@@ -9,7 +7,7 @@ from biasvar.arrays import Array
 from biasvar.errors import StudyError
 
 NUMERAL = r"[-+−]?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?"
-MISSING = {"", "na", "n/a", "nan", "null", "none", "#n/a"}
+MISSING = {"", "na", "n/a", "nan", "null", "none", "#n/a", "n.d.", "nd", "-"}
 
 
 def _grouped(mark: str) -> str:
@@ -24,18 +22,18 @@ def _texts(column: pd.Series) -> pd.Series:
     return column if isinstance(column.dtype, pd.StringDtype) else column.iloc[:0].astype(str)
 
 
-def decimal_mark(columns: list[pd.Series], used: Sequence[str], sep: str, file: str) -> str:
+def decimal_mark(columns: list[pd.Series], sep: str, file: str) -> str:
     """The mark that some cell proves to be decimal: 1,5 does, and 1,234 does not."""
     doubtful = None
-    for column in sorted(columns, key=lambda column: column.name not in used):
+    for column in columns:
         texts = _texts(column)
         texts = texts[texts.str.fullmatch(NUMERAL)]
         for mark, other in (",.", ".,"):
             last = texts[texts.str.contains(f"[{mark}][^{other}]*$")]
             if not last.str.fullmatch(f"[-+−]?{_grouped(mark)}").all():
                 return mark
-            # Between commas or tabs, 1.234 is what every program writes for a decimal.
-            if len(last) and column.name in used and (mark == "," or sep == ";"):
+            # Between commas, 1.234 can only be a decimal.
+            if len(last) and not (mark == "." and sep == ","):
                 doubtful = doubtful or (column.name, last.index[0], last.iloc[0])
     if doubtful:
         name, row, cell = doubtful

@@ -52,16 +52,21 @@ def function_of(form: str | float | Callable[..., Any], p: int, names: Sequence[
         return lambda X: np.full(len(X), form, dtype=float)
 
     def called(X: Array) -> Array:
-        X = X.copy()  # the function may work in place
+        rows: Any = X.copy()  # the function may work in place
         if names:
             import pandas as pd
 
-            values = form(pd.DataFrame(X, columns=list(names)))
-        else:
-            values = form(X[:, 0] if p == 1 else X)
-        if np.ndim(values) and np.size(values) != len(X):
-            raise StudyError(f"the function returned {np.size(values)} values for {len(X)} points")
-        return np.ravel(values) + np.zeros(len(X))
+            rows = pd.DataFrame(rows, columns=list(names))
+        elif p == 1:
+            rows = rows[:, 0]
+        try:
+            values = np.ravel(form(rows)).astype(float)
+        except Exception as error:
+            given = f"a {type(rows).__name__} of shape {rows.shape}"
+            raise StudyError(f"the function gets all points as {given}: {error!r}") from error
+        if len(values) != len(X):
+            raise StudyError(f"the function returned {len(values)} values for {len(X)} points")
+        return values
 
     return called
 
@@ -73,7 +78,8 @@ def finite(function: Function, key: str, least: float = -np.inf) -> Function:
         try:
             values = function(X)
         except StudyError as error:
-            raise StudyError(error.cause, key) from None
+            error.key = key
+            raise
         good = np.isfinite(values) & (values >= least)
         if not good.all():
             i = np.argmin(good)

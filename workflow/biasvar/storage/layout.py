@@ -4,11 +4,13 @@ import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from biasvar.arrays import Spec
 from biasvar.errors import BiasvarError
 
 STUDY = "study.json"
+SIGNATURE = "drawn by biasvar"
 TABLES = (
     "pointwise.parquet",
     "jackknife.parquet",
@@ -63,7 +65,7 @@ class Layout:
 
     def derived(self) -> dict[Path, str]:
         """Every file but the shards, with the key of what it is made from."""
-        files: dict[Path, str] = {}
+        files: dict[Path, Any] = {}
         for name, scenario in self.study["scenarios"].items():
             files |= dict.fromkeys(
                 [self.scenario(name), self.coefficients(name)], scenario["file_key"]

@@ -6,7 +6,6 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
 from ruamel.yaml import YAML
 from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.constructor import DuplicateKeyError
@@ -14,9 +13,6 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from biasvar.errors import StudyError, under
 from biasvar.limits import LIMITS, within_limit
-
-# What editors and spreadsheets write in Western and Central Europe.
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1250"]
 
 
 def read_bytes(path: Path, limit: str) -> bytes:
@@ -34,10 +30,10 @@ def file_hash(path: Path) -> str:
 
 
 def read_text(path: Path) -> str:
-    text = from_bytes(read_bytes(path, "bytes in a study file"), cp_isolation=ENCODINGS).best()
-    if text is None:
-        raise StudyError("this is not a text file; save it as UTF-8")
-    return str(text)
+    try:
+        return read_bytes(path, "bytes in a study file").decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise StudyError("this is not UTF-8 text; save it again as UTF-8") from None
 
 
 def read_document(path: Path) -> dict[str, Any]:

@@ -15,17 +15,24 @@ from biasvar.limits import within_limit
 from biasvar.study.labels import label
 from biasvar.study.schema import Range, validate
 
+COUNTS = {
+    *("n", "p", "count", "folds", "k", "degree", "steps", "components"),
+    *("n_estimators", "n_neighbors", "n_components", "max_depth", "max_iter", "max_features"),
+    *("max_leaf_nodes", "min_samples_leaf", "min_samples_split"),
+}
 
-def grid_values(form: Any, whole: bool = False) -> list[Any]:
+
+def grid_values(form: Any, name: str = "") -> list[Any]:
     """The values of a list, `{from, to, step}` or `{from, to, count, log}`.
 
-    With `whole`, a range given by count is rounded to distinct whole numbers.
+    Where `name` is that of a count, a range between whole numbers is rounded to distinct ones.
     """
     if isinstance(form, dict) and "kind" not in form and {"from", "to"} & form.keys():
-        values = _range_values(validate(Range, form), whole)
         # scikit-learn reads max_features 1 and 1.0 differently, so the type follows the writing.
         written_whole = not any(isinstance(form.get(k), float) for k in ("from", "to", "step"))
-        if (whole or written_whole) and all(value.is_integer() for value in values):
+        whole = written_whole and re.split(r"\.|__", name)[-1] in COUNTS
+        values = _range_values(validate(Range, form), whole)
+        if written_whole and all(value.is_integer() for value in values):
             values = [int(value) for value in values]
     else:
         values = form if isinstance(form, list) else [form]
@@ -74,7 +81,7 @@ def copies(name: str, body: dict[str, Any]) -> Iterator[Copy]:
             sweep = {}
             for path, form in mapping.items():
                 with under(path):
-                    sweep[path] = grid_values(form, whole=path.endswith((".n", ".p", ".count")))
+                    sweep[path] = grid_values(form, path)
             sweeps.append(sweep)
         count = sum(math.prod(map(len, sweep.values())) for sweep in sweeps)
         within_limit(count, "copies of a scenario or method")

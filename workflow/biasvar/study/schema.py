@@ -49,6 +49,7 @@ def known_keys(given: Iterable[str], known: Iterable[str]) -> None:
     for key in given:
         if key not in known:
             hint = "write decimals with a point" if key.isdigit() else suggest(key, known)
+            hint = "put a formula that has commas in quotes" if ")" in key else hint
             raise StudyError(f"unknown key; {hint}", key)
 
 
@@ -181,7 +182,7 @@ class Signal(Model):
     coefficients: list[Number | Block] | None = None
     norm: Annotated[Number, Field(ge=0)] | None = None
     values: list[Number] | None = None
-    formula: Annotated[Formula, Field(coerce_numbers_to_str=True)] | None = None
+    formula: Number | Formula | None = None
     column: Text | None = None
     fitted: Fitted | None = None
 

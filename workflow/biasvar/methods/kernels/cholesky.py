@@ -33,9 +33,14 @@ def dot(u: Array, i: int, v: Array, j: int, p: int) -> float:
 
 
 @inner
-def combine(T: Array, p: int, first: int, last: int, weights: Array, j: int, out: Array, row: int) -> None:
+def combine(
+    T: Array, p: int, first: int, last: int, weights: Array, j: int, out: Array, row: int
+) -> None:
     """out[row] −= Σᵣ weights[r, j]·T[r] over first ≤ r < last."""
-    for start in range(first, last, 16):  # few enough rows at a time for the prefetcher to follow
+    blocks = (last - first + 15) // 16  # few enough rows at a time for the prefetcher to follow
+    for block in range(blocks):
+        # Passes go up and down in turn, so each starts on the rows that are still in the cache.
+        start = first + 16 * (blocks - 1 - block if last % 2 else block)
         stop = min(start + 16, last)
         for i in range(0, p - 24, 32):
             a, b = load(out, (row, i)), load(out, (row, i + 8))

@@ -7,7 +7,16 @@ import numpy as np
 
 from biasvar.arrays import Array
 from biasvar.methods.kernels import allocating, inner, kernel
-from biasvar.methods.kernels.cholesky import DEPENDENT, FIT, OWN, SIGN, SLOPE, enter, leave, need_row
+from biasvar.methods.kernels.cholesky import (
+    DEPENDENT,
+    FIT,
+    OWN,
+    SIGN,
+    SLOPE,
+    enter,
+    leave,
+    need_row,
+)
 from biasvar.methods.kernels.lanes import LANES, aligned, load, store
 
 TOLERANCE = 1e-11  # of the optimality conditions, as a share of ‖xⱼ‖·‖y‖
@@ -44,7 +53,9 @@ def _sweep(W: Array, H: Array, k: int, width: int, l1: float, l2: float) -> tupl
 
 
 @inner
-def _newton(W: Array, H: Array, k: int, width: int, l1: float, l2: float, T: Array, S: Array) -> None:
+def _newton(
+    W: Array, H: Array, k: int, width: int, l1: float, l2: float, T: Array, S: Array
+) -> None:
     """Go to the optimum for the current signs, dropping coefficients that reach 0 on the way."""
     for a in range(width):
         pull = W[CORRELATION, a] - l2 * W[BETA, a] - np.copysign(l1, W[BETA, a])
@@ -73,7 +84,9 @@ def _newton(W: Array, H: Array, k: int, width: int, l1: float, l2: float, T: Arr
 
 
 @inner
-def _settle(W: Array, H: Array, k: int, l1: float, l2: float, y_norm: float, T: Array, S: Array) -> float:
+def _settle(
+    W: Array, H: Array, k: int, l1: float, l2: float, y_norm: float, T: Array, S: Array
+) -> float:
     """Optimise over the first k columns. Returns the tolerance that it met, or −1."""
     width, earlier, spent = -(-k // LANES) * LANES, np.inf, 0.0
     newton = 2 + k / 5  # its cost, in sweeps
@@ -105,9 +118,20 @@ def _grown(H: Array, k: int) -> Array:
     return larger
 
 
-@kernel("(f8[:, ::1], b1[::1], f8[:, ::1], f8[:, ::1], f8[::1], f8[::1], f8[::1], f8[::1], b1, f8[:, :, ::1])")
+@kernel(
+    "(f8[:, ::1], b1[::1], f8[:, ::1], f8[:, ::1], f8[::1], f8[::1], f8[::1], f8[::1], b1, f8[:, :, ::1])"
+)
 def descend(
-    G: Array, known: Array, X: Array, Xty: Array, x_norms: Array, y_norms: Array, l1: Array, l2: Array, polish: bool, out: Array
+    G: Array,
+    known: Array,
+    X: Array,
+    Xty: Array,
+    x_norms: Array,
+    y_norms: Array,
+    l1: Array,
+    l2: Array,
+    polish: bool,
+    out: Array,
 ) -> tuple[int, int]:
     """Fill out[v, r], starting from the next larger penalty or, to `polish`, from out itself.
 
@@ -121,7 +145,9 @@ def descend(
         W[:], inside[:] = 0.0, False
         for v in range(top, -1, -1):
             # The path is nearly straight, so its last step predicts the next.
-            ahead = (l1[v] - l1[v + 1]) / (l1[v + 1] - l1[v + 2]) if v < top - 1 and l1[v] > 0 else 0.0
+            ahead = (
+                (l1[v] - l1[v + 1]) / (l1[v + 1] - l1[v + 2]) if v < top - 1 and l1[v] > 0 else 0.0
+            )
             for a in range(k):
                 beta = W[BETA, a]
                 guess = beta + min(ahead, 1.0) * (beta - W[EARLIER, a])

@@ -30,9 +30,19 @@ def _next_knot(S: Array, p: int) -> tuple[int, float]:
     return int(S[PLACE, lane]) + lane, S[BEST, lane]
 
 
-@kernel("(f8[:, ::1], b1[::1], f8[:, ::1], f8[:, ::1], f8[::1], f8[::1], f8[::1], f8, f8[:, :, ::1])")
+@kernel(
+    "(f8[:, ::1], b1[::1], f8[:, ::1], f8[:, ::1], f8[::1], f8[::1], f8[::1], f8, f8[:, :, ::1])"
+)
 def lasso_paths(
-    G: Array, known: Array, X: Array, Xty: Array, x_norms: Array, y_norms: Array, mus: Array, gamma: float, out: Array
+    G: Array,
+    known: Array,
+    X: Array,
+    Xty: Array,
+    x_norms: Array,
+    y_norms: Array,
+    mus: Array,
+    gamma: float,
+    out: Array,
 ) -> np.ndarray:
     """out[v, r] = γ·lasso + (1−γ)·least squares on its active set, at ascending mus[v].
 

@@ -55,18 +55,24 @@ def _spread(builder: Any, scalar: Any, layout: Any = DOUBLES) -> Any:
 def _vectors(context: Any, builder: Any, kinds: Any, values: Any) -> list[Any]:
     """A scalar stands for itself in every lane."""
     return [
-        value if isinstance(kind, Lanes) else _spread(builder, context.cast(builder, value, kind, types.float64))
+        value
+        if isinstance(kind, Lanes)
+        else _spread(builder, context.cast(builder, value, kind, types.float64))
         for kind, value in zip(kinds, values, strict=True)
     ]
 
 
 def _call(builder: Any, name: str, result: Any, *arguments: Any, **options: Any) -> Any:
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments, **options)
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, kind, name), arguments, **options
+    )
 
 
 def _lanewise(emit: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda context, builder, signature, values: emit(builder, *_vectors(context, builder, signature.args, values))
+    return lambda context, builder, signature, values: emit(
+        builder, *_vectors(context, builder, signature.args, values)
+    )
 
 
 @intrinsic
@@ -81,7 +87,10 @@ def load_first(typing: Any, array: Any, index: Any, count: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         lanes = ir.Constant(INTEGERS, list(range(LANES)))
         mask = builder.icmp_signed("<", lanes, _spread(builder, arguments[2], INTEGERS))
-        address, zeros = _address(context, builder, signature, arguments), ir.Constant(DOUBLES, None)
+        address, zeros = (
+            _address(context, builder, signature, arguments),
+            ir.Constant(DOUBLES, None),
+        )
         name = f"llvm.masked.load.v{LANES}f64.p0"
         return _call(builder, name, DOUBLES, address, ir.IntType(32)(8), mask, zeros)
 
@@ -112,7 +121,14 @@ def where(typing: Any, mask: Any, a: Any, b: Any) -> Any:
 def total(typing: Any, x: Any) -> Any:
     def emit(builder: Any, vector: Any) -> Any:
         zero = ir.DoubleType()(0)
-        return _call(builder, f"llvm.vector.reduce.fadd.v{LANES}f64", zero.type, zero, vector, fastmath=("reassoc",))
+        return _call(
+            builder,
+            f"llvm.vector.reduce.fadd.v{LANES}f64",
+            zero.type,
+            zero,
+            vector,
+            fastmath=("reassoc",),
+        )
 
     return types.float64(x), _lanewise(emit)
 
@@ -125,7 +141,9 @@ def first_largest(typing: Any, x: Any) -> Any:
         bits, word = builder.bitcast(vector, INTEGERS), ir.IntType(64)
         largest = _call(builder, f"llvm.vector.reduce.smax.v{LANES}i64", word, bits)
         equal = builder.icmp_signed("==", bits, _spread(builder, largest, INTEGERS))
-        return builder.cttz(builder.zext(builder.bitcast(equal, ir.IntType(LANES)), word), ir.IntType(1)(1))
+        return builder.cttz(
+            builder.zext(builder.bitcast(equal, ir.IntType(LANES)), word), ir.IntType(1)(1)
+        )
 
     return types.int64(x), _lanewise(emit)
 
@@ -143,6 +161,12 @@ def _operator(function: Any, result: Lanes, emit: Callable[..., Any]) -> None:
 
 for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
     for _function in (_name, f"i{_name}"):
-        _operator(getattr(operator, _function), VECTOR, lambda b, x, y, op=_instruction: getattr(b, op)(x, y, flags=("contract",)))
+        _operator(
+            getattr(operator, _function),
+            VECTOR,
+            lambda b, x, y, op=_instruction: getattr(b, op)(x, y, flags=("contract",)),
+        )
 for _name, _sign in {"lt": "<", "gt": ">", "eq": "=="}.items():
-    _operator(getattr(operator, _name), MASK, lambda b, x, y, sign=_sign: b.fcmp_ordered(sign, x, y))
+    _operator(
+        getattr(operator, _name), MASK, lambda b, x, y, sign=_sign: b.fcmp_ordered(sign, x, y)
+    )

@@ -4,7 +4,16 @@ import numpy as np
 
 from biasvar.arrays import Array
 from biasvar.methods.kernels import inner, kernel
-from biasvar.methods.kernels.lanes import LANES, aligned, load, load_first, spread, store, total, where
+from biasvar.methods.kernels.lanes import (
+    LANES,
+    aligned,
+    load,
+    load_first,
+    spread,
+    store,
+    total,
+    where,
+)
 
 TILE = 64  # replicates at a time
 
@@ -12,19 +21,48 @@ TILE = 64  # replicates at a time
 @inner
 def _add_product(out: Array, i: int, j: int, A: Array, B: Array, first: int, last: int) -> None:
     """The 8×8 corner of `out` at (i, j) gains Σₖ A[k, i:]ᵀ·B[k, j:], held in registers meanwhile."""
-    a, b, c, d = load(out, (i, j)), load(out, (i + 1, j)), load(out, (i + 2, j)), load(out, (i + 3, j))
-    e, f, g, h = load(out, (i + 4, j)), load(out, (i + 5, j)), load(out, (i + 6, j)), load(out, (i + 7, j))
+    a, b, c, d = (
+        load(out, (i, j)),
+        load(out, (i + 1, j)),
+        load(out, (i + 2, j)),
+        load(out, (i + 3, j)),
+    )
+    e, f, g, h = (
+        load(out, (i + 4, j)),
+        load(out, (i + 5, j)),
+        load(out, (i + 6, j)),
+        load(out, (i + 7, j)),
+    )
     for k in range(max(first, 0), last):
         row, n = load(B, (k, j)), max(i, 0)  # max tells the compiler that no index wraps round
-        a, b, c, d = a + A[k, n] * row, b + A[k, n + 1] * row, c + A[k, n + 2] * row, d + A[k, n + 3] * row
-        e, f, g, h = e + A[k, n + 4] * row, f + A[k, n + 5] * row, g + A[k, n + 6] * row, h + A[k, n + 7] * row
+        a, b, c, d = (
+            a + A[k, n] * row,
+            b + A[k, n + 1] * row,
+            c + A[k, n + 2] * row,
+            d + A[k, n + 3] * row,
+        )
+        e, f, g, h = (
+            e + A[k, n + 4] * row,
+            f + A[k, n + 5] * row,
+            g + A[k, n + 6] * row,
+            h + A[k, n + 7] * row,
+        )
     for offset, sums in enumerate((a, b, c, d, e, f, g, h)):
         store(out, (i + offset, j), sums)
 
 
-@kernel("(f8[:, :, :], i8, f8[:, ::1], f8[:, ::1], f8[:, ::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, :, :])")
+@kernel(
+    "(f8[:, :, :], i8, f8[:, ::1], f8[:, ::1], f8[:, ::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, :, :])"
+)
 def add_coordinates(
-    fits: Array, replicate: int, centre: Array, weights: Array, Rt: Array, first: Array, scatter: Array, each: Array
+    fits: Array,
+    replicate: int,
+    centre: Array,
+    weights: Array,
+    Rt: Array,
+    first: Array,
+    scatter: Array,
+    each: Array,
 ) -> None:
     """For d = fits[v, r] − centre[v]: first[v, r's group] += d, and scatter[v] += (Rd)(Rd)ᵀ.
 
@@ -49,7 +87,10 @@ def add_coordinates(
                     store(first, (v, group, i), load(first, (v, group, i)) + d)
                     cross += d * load(weights, (r, i))
                     nonzero += where(fit == 0, 0, 1)
-                each[1, v, r], each[2, v, r] = total(cross), total(nonzero) - (fits[v, r, q - 1] != 0)
+                each[1, v, r], each[2, v, r] = (
+                    total(cross),
+                    total(nonzero) - (fits[v, r, q - 1] != 0),
+                )
             for j in range(0, width if len(Rt) else 0, LANES):
                 for t in range(0, count, LANES):
                     _add_product(rotated, t, j, D.T, Rt, j, q)

@@ -12,7 +12,14 @@ OUTSIDE = OWN  # the square of each column's part outside span(A)
 
 @kernel("(f8[:, ::1], b1[::1], f8[:, ::1], f8[:, ::1], f8[::1], f8[::1], i8[::1], f8[:, :, ::1])")
 def forward_paths(
-    G: Array, known: Array, X: Array, Xty: Array, x_norms: Array, y_norms: Array, steps: Indices, out: Array
+    G: Array,
+    known: Array,
+    X: Array,
+    Xty: Array,
+    x_norms: Array,
+    y_norms: Array,
+    steps: Indices,
+    out: Array,
 ) -> None:
     """out[v, r] = least squares after steps[v] steps. Ties go to the earlier column."""
     n, p = X.shape

@@ -1,0 +1,34 @@
+"""Time biasvar beside its peers. Every target is a ratio taken within this run.
+
+    python benchmarks/run.py [GROUP ...] [--seed N] [--only TEXT]
+
+The groups are listed in docs/performance.md. Peers come from the `peers` extra; R's are used if
+Rscript is on the PATH.
+"""
+
+import argparse
+import os
+import secrets
+
+os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
+
+import estimators
+import workflow_runs
+from measuring import COLUMNS, isolated
+
+GROUPS = estimators.GROUPS | workflow_runs.GROUPS
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
+    parser.add_argument(
+        "--seed", type=int, default=secrets.randbelow(10**6), help="default: a fresh one"
+    )
+    parser.add_argument("--only", default="", help="run the cases whose name holds this text")
+    arguments = parser.parse_args()
+    print(f"seed {arguments.seed}")
+    for group in arguments.groups or GROUPS:
+        print(f"\n### {group}\n\n| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|", flush=True)
+        for name, case in GROUPS[group]():
+            if arguments.only in name:
+                isolated(case, name, arguments.seed)

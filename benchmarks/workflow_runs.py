@@ -1,0 +1,179 @@
+"""Whole runs through Snakemake and the command line, on two cores."""
+
+import json
+import shutil
+import tempfile
+from functools import cache, partial
+from pathlib import Path
+
+from measuring import BIN, HERE, best_time, command, row
+
+from biasvar.decomposition.problem import Problem
+from biasvar.decomposition.schedule import Schedule
+from biasvar.decomposition.simulate import simulate
+from biasvar.methods import make_method
+from biasvar.pipeline.plan import plan_run
+from biasvar.scenarios.build import build_scenario
+from biasvar.study.document import read_document
+
+ROOT = HERE.parent
+STUDIES = ROOT / "config" / "studies"
+SNAKEMAKE = (BIN / "snakemake", "--cores", 2)
+
+
+def in_scratch(case):
+    def run(name, seed):
+        with tempfile.TemporaryDirectory() as folder:
+            case(Path(folder), seed)
+
+    return case.__name__, run
+
+
+def run_studies(folder, results, *options, **environment):
+    return command(
+        *SNAKEMAKE, "--config", f"results={folder / results}", *options, cwd=ROOT, env=environment
+    )
+
+
+@cache
+def bare(folder, *options):
+    """Snakemake on a workflow that has nothing to do."""
+    (folder / "Snakefile").write_text("rule all:\n    input: 'Snakefile'\n")
+    return best_time(lambda: command(*SNAKEMAKE, *options, cwd=folder), 4)
+
+
+def megabytes(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
+
+
+def lectures(folder, seed):
+    loops = None
+    if shutil.which("Rscript"):
+        loops, _ = command(
+            "Rscript", HERE / "lectures_by_loops.R", 10_000, ROOT / "tests" / "reference"
+        )
+    cache = {"NUMBA_CACHE_DIR": str(folder / "cache")}
+    row(
+        "both lectures, kernels not yet compiled",
+        *run_studies(folder, "cold", **cache),
+        "R loops",
+        loops,
+    )
+    warm = min(run_studies(folder, f"warm{i}", **cache) for i in range(3))
+    row("both lectures, with figures and reports", *warm, "R loops", loops, 6)
+    row(
+        "the same again, nothing to do",
+        *run_studies(folder, "warm0"),
+        "bare Snakemake",
+        bare(folder),
+        2,
+        most=True,
+    )
+
+    study = STUDIES / "shrinkage.yaml"
+    run = partial(
+        command, BIN / "biasvar", "run", study, "--out", folder / "cli", "--cores", 2, env=cache
+    )
+    row("`biasvar run shrinkage.yaml`", *run())
+    row("the same again, nothing to do", *run(), "bare Snakemake", bare(folder), 2, most=True)
+    for name in ("shrinkage", "diabetes"):
+        check = command(BIN / "biasvar", "check", STUDIES / f"{name}.yaml")
+        row(f"`biasvar check {name}.yaml`", *check, "bare Snakemake", bare(folder), 2, most=True)
+    for stage in ("generate", "fit", "aggregate", "render_smoothing render_shrinkage"):
+        seconds, mb = run_studies(folder, "stages", "--until", *stage.split(), **cache)
+        row(f"stage {stage.partition('_')[0]}, Snakemake's start included", seconds, mb)
+
+    tenth, tenth_mb = run_studies(folder, "tenth", "replicates=100000", **cache)
+    million = run_studies(folder, "million", "replicates=1000000", **cache)
+    name = f"both lectures, R 1000000 ({megabytes(folder / 'million'):.0f} MB of results)"
+    row(name, *million, "R loops, extrapolated", loops and 100 * loops, 100)
+    row(name, *million, f"R 100000, {tenth_mb:.0f} MB", tenth, 10, most=True)
+
+
+def full_grid(folder, seed, replicates):
+    """Hastie, Tibshirani and Tibshirani's four sizes, three correlations and ten SNRs."""
+    study = read_document(STUDIES / "subset_selection.yaml")
+    low = study["scenarios"]["low"]
+    sizes = ((100, 10, 5), (500, 100, 5), (50, 1000, 5), (100, 1000, 10))
+    keys = ("design.n", "design.p", "signal.coefficients.0.count")
+    low["vary"] = [dict(zip(keys, size, strict=True)) | low["vary"] for size in sizes]
+    study |= {"scenarios": {"grid": low}, "seed": seed, "replicates": replicates}
+    del study["figures"]
+    (folder / "grid.yaml").write_text(json.dumps(study))
+    return folder / "grid.yaml"
+
+
+def sweep(folder, seed):
+    studies = f"studies={full_grid(folder, seed, 64)}"
+    plan = run_studies(folder, "out", studies, "--dry-run")
+    row(
+        "120 scenarios × 4 methods, `--dry-run`",
+        *plan,
+        "bare Snakemake",
+        bare(folder, "-n"),
+        10,
+        most=True,
+    )
+    run = run_studies(folder, "out", studies)
+    report = (folder / "out" / "grid" / "report.html").stat().st_size / 1e6
+    row(f"the same, run at R 64 ({megabytes(folder / 'out'):.0f} MB, report {report:.0f} MB)", *run)
+
+    # What does not spread over a cluster, and what a job costs before it fits anything.
+    local, _ = run_studies(folder, "out", studies, "--forcerun", "generate")
+    shard = next((folder / "out").glob("grid/fits/*/lasso/*"))
+    shard.unlink()
+    overhead = (
+        command(*SNAKEMAKE, shard, "--config", f"results={folder / 'out'}", studies, cwd=ROOT)[0]
+        - plan[0]
+    )
+    row("of that: planning, generate, aggregate and render", local)
+    project(folder, seed, local, max(overhead, 0) + bare(folder, "-n"))
+
+
+def project(folder, seed, local, overhead, replicates=10_000):
+    (layout,) = plan_run({"studies": [str(full_grid(folder, seed, replicates))], "formats": []})
+    study, each, jobs = layout.study, {}, []
+    for pair in study["pairs"]:
+        scenario, method = (
+            study["scenarios"][pair["scenario"]],
+            study["methods"][pair["method"]]["spec"],
+        )
+        design = scenario["spec"]["design"]
+        key = (design["n"], design["p"], pair["method"])
+        if key not in each:
+            problem = Problem(build_scenario(scenario["spec"]), make_method(method), method["tune"])
+            each[key] = (
+                best_time(partial(simulate, problem, Schedule(*pair["schedule"]), [range(128)]), 1)
+                / 128
+            )
+        jobs += [overhead + each[key] * (stop - start) for start, stop in pair["shards"]]
+    for cores in (1, 32, 1000):
+        name = f"*projected*: R {replicates}, {len(jobs)} jobs on {cores} core{'s' * (cores > 1)}"
+        row(name, local + max(sum(jobs) / cores, max(jobs)))
+
+
+def estimator_study(folder, seed):
+    """A user's study of ten times the usual size, through the command line and through Python."""
+    method = {
+        "kind": "sklearn.ensemble.GradientBoostingRegressor",
+        "grid": {"n_estimators": [10, 50, 100]},
+    }
+    design = {"kind": "normal", "n": 500, "p": 10}
+    scenario = {"design": design, "signal": {"formula": "x1 * x2"}, "noise": {"sd": 1}}
+    study = {
+        "seed": seed,
+        "replicates": 256,
+        "scenarios": {"s": scenario},
+        "methods": {"m": method},
+    }
+    (folder / "own.yaml").write_text(json.dumps(study))
+    call = f"decompose({method['kind']!r}, {design}, 'x1 * x2', 1, grid={method['grid']}, replicates=256)"
+    serial, _ = command(BIN / "python", "-c", f"from biasvar import decompose; {call}")
+    run = command(BIN / "biasvar", "run", "own.yaml", "--cores", 2, cwd=folder)
+    row("boosting, 500 × 10, R 256, by `biasvar run`", *run, "`decompose` on one core", serial)
+
+
+GROUPS = {
+    "lectures": lambda: map(in_scratch, [lectures, estimator_study]),
+    "sweep": lambda: [in_scratch(sweep)],
+}
