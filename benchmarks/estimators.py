@@ -9,19 +9,19 @@ import warnings
 from functools import partial
 
 import numpy as np
-import peers
-from measuring import best_time, peak_mb, row
 from sklearn.base import clone
 from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
 from sklearn.linear_model import Ridge
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
+import peers
 from biasvar import decompose
 from biasvar.arguments import method_of, scenario_of
 from biasvar.methods import make_method
 from biasvar.methods.base import Task
 from biasvar.scenarios.build import build_scenario
+from measuring import best_time, peak_mb, row
 
 warnings.simplefilter("ignore")
 NO_INTERCEPT = {"intercept": False}
@@ -47,18 +47,66 @@ TIGHT = {"tol": 1e-13}
 NET = partial(peers.path, l1_ratio=0.5)
 # kind: parameter, its values, params, peers, reference
 METHODS = {
-    "lasso": ("lambda", lambdas, NO_INTERCEPT, {"lasso_path": peers.path, "celer": peers.celer}, partial(peers.path, **TIGHT)),
+    "lasso": (
+        "lambda",
+        lambdas,
+        NO_INTERCEPT,
+        {"lasso_path": peers.path, "celer": peers.celer},
+        partial(peers.path, **TIGHT),
+    ),
     "elastic_net": ("lambda", lambdas, NO_INTERCEPT, {"enet_path": NET}, partial(NET, **TIGHT)),
-    "relaxed_lasso": ("lambda", lambdas, NO_INTERCEPT, {"lasso_path and refits": peers.relaxed}, partial(peers.relaxed, **TIGHT)),
-    "forward_stepwise": ("steps", fixed(range(1, 11)), NO_INTERCEPT, {"mlxtend": peers.stepwise}, None),
-    "least_squares": (None, fixed([0]), NO_INTERCEPT, {"LinearRegression": peers.least_squares}, None),
-    "ridge": ("lambda", fixed(np.geomspace(0.1, 100, 30)), NO_INTERCEPT, {"Ridge refits": peers.ridge, "Ridge, all λ at once": peers.ridge_all_penalties}, None),
+    "relaxed_lasso": (
+        "lambda",
+        lambdas,
+        NO_INTERCEPT,
+        {"lasso_path and refits": peers.relaxed},
+        partial(peers.relaxed, **TIGHT),
+    ),
+    "forward_stepwise": (
+        "steps",
+        fixed(range(1, 11)),
+        NO_INTERCEPT,
+        {"mlxtend": peers.stepwise},
+        None,
+    ),
+    "least_squares": (
+        None,
+        fixed([0]),
+        NO_INTERCEPT,
+        {"LinearRegression": peers.least_squares},
+        None,
+    ),
+    "ridge": (
+        "lambda",
+        fixed(np.geomspace(0.1, 100, 30)),
+        NO_INTERCEPT,
+        {"Ridge refits": peers.ridge, "Ridge, all λ at once": peers.ridge_all_penalties},
+        None,
+    ),
     "pcr": ("components", fixed(range(1, 21)), {}, {"PCA and one regression": peers.pcr}, None),
     "polynomial": ("degree", fixed(range(1, 11)), {}, {"Legendre.fit": peers.polynomial}, None),
-    "knn": ("k", fixed(range(1, 31)), {"standardize": False}, {"KNeighborsRegressor refits": peers.knn}, None),
-    "smoothing_spline": ("lambda", spline_lambdas, {}, {"make_smoothing_spline": peers.spline}, None),
-    "kernel": ("bandwidth", fixed(np.geomspace(0.2, 2, 10)), {}, {"rbf_kernel weights": peers.kernel}, None),
-}  # fmt: skip
+    "knn": (
+        "k",
+        fixed(range(1, 31)),
+        {"standardize": False},
+        {"KNeighborsRegressor refits": peers.knn},
+        None,
+    ),
+    "smoothing_spline": (
+        "lambda",
+        spline_lambdas,
+        {},
+        {"make_smoothing_spline": peers.spline},
+        None,
+    ),
+    "kernel": (
+        "bandwidth",
+        fixed(np.geomspace(0.2, 2, 10)),
+        {},
+        {"rbf_kernel weights": peers.kernel},
+        None,
+    ),
+}
 
 
 class Case:
@@ -172,13 +220,16 @@ def overhead(name, seed, model, **size):
 
 def two_cores(name, seed, model, n, p, replicates):
     """One timing each, in which ours starts its workers."""
+    from joblib.externals.loky import get_reusable_executor
     from mlxtend.evaluate import bias_variance_decomp
 
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(n, p))
     f, start = X[:, 0] * X[:, 1], time.perf_counter()
     decompose(model, X, f, 1, replicates=replicates, n_jobs=2)
-    ours, start = time.perf_counter() - start, time.perf_counter()
+    ours = time.perf_counter() - start
+    get_reusable_executor(reuse=True).shutdown()
+    start = time.perf_counter()
     bias_variance_decomp(model, X, f + rng.normal(size=n), X, f, "mse", replicates, seed)
     row(name, ours, peak_mb(), "mlxtend", time.perf_counter() - start, 1.7)
 

@@ -48,7 +48,7 @@ def duration(seconds):
 
 
 def row(work, ours, mb=None, against="", theirs=None, target=None, errors=(), most=False):
-    """The ratio is theirs/ours and must reach `target`; with `most`, ours/theirs must stay below."""
+    """theirs/ours must reach `target`; with `most`, ours/theirs must stay below it."""
     cells = [work, duration(ours), f"{mb:.0f}" if mb else "", against, "", "", ""]
     if theirs:
         ratio = ours / theirs if most else theirs / ours

@@ -12,12 +12,13 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from measuring import HERE
 from scipy.interpolate import make_smoothing_spline
 from sklearn.base import clone
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression, Ridge, enet_path
 from sklearn.neighbors import KNeighborsRegressor
+
+from measuring import HERE
 
 
 def linear(coefficients):

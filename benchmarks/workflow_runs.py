@@ -6,8 +6,6 @@ import tempfile
 from functools import cache, partial
 from pathlib import Path
 
-from measuring import BIN, HERE, best_time, command, row
-
 from biasvar.decomposition.problem import Problem
 from biasvar.decomposition.schedule import Schedule
 from biasvar.decomposition.simulate import simulate
@@ -15,6 +13,7 @@ from biasvar.methods import make_method
 from biasvar.pipeline.plan import plan_run
 from biasvar.scenarios.build import build_scenario
 from biasvar.study.document import read_document
+from measuring import BIN, HERE, best_time, command, row
 
 ROOT = HERE.parent
 STUDIES = ROOT / "config" / "studies"
@@ -167,7 +166,8 @@ def estimator_study(folder, seed):
         "methods": {"m": method},
     }
     (folder / "own.yaml").write_text(json.dumps(study))
-    call = f"decompose({method['kind']!r}, {design}, 'x1 * x2', 1, grid={method['grid']}, replicates=256)"
+    call = f"decompose({method['kind']!r}, {design}, 'x1 * x2', 1, grid={method['grid']}, "
+    call += "replicates=256)"
     serial, _ = command(BIN / "python", "-c", f"from biasvar import decompose; {call}")
     run = command(BIN / "biasvar", "run", "own.yaml", "--cores", 2, cwd=folder)
     row("boosting, 500 × 10, R 256, by `biasvar run`", *run, "`decompose` on one core", serial)

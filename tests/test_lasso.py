@@ -123,3 +123,14 @@ def test_a_relative_grid_ends_where_the_fit_to_f_vanishes(kind):
     table = decompose(kind, X, "3 * x2 + 5", 0, grid=grid, params={"standardize": True}).table
     assert table.nonzero.tolist() == [1, 0]
     assert table.value.tolist() == [0.999, 1]
+
+
+@pytest.mark.parametrize(("n", "p", "common"), [(600, 400, 0), (600, 400, 1), (150, 900, 0)])
+def test_optimality_where_the_path_looks_ahead(n, p, common):
+    rng = np.random.default_rng(7)
+    X, y = rng.normal(size=(n, p)) + common * rng.normal(size=(n, 1)), rng.normal(size=(n, 2))
+    lambdas = np.geomspace(0.01, 100, 9)
+    for lam, fit in zip(
+        lambdas, learner("lasso", X, {"lambda": lambdas}).coefficients(y), strict=True
+    ):
+        assert max(violation(X, y[:, r], fit[:, r], lam, 1, True) for r in range(2)) < 1e-10

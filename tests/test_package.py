@@ -42,7 +42,7 @@ def test_a_stored_run_opens_whole(folder):
     assert_allclose(result.table.mse, saved.mse)
     means = result.pointwise.groupby(["method", "source", "label"], sort=False).variance.mean()
     assert_allclose(means, saved.variance)
-    assert result.summary.method.tolist() == ["knn", "lasso"]
+    assert result.summary.method.tolist() == ["lasso", "knn"]
     assert result.summary.gap_se.iloc[1] > 0
     assert len(result.plot().axes) == 2
 

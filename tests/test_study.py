@@ -280,7 +280,7 @@ def test_the_json_schema_finds_a_mistyped_key(tmp_path):
 
 
 def test_the_docs_state_every_limit():
-    page = (ROOT / "docs" / "study.md").read_text()
+    page = (ROOT / "docs" / "studies.md").read_text()
     assert all(f"| {what} | {most:,} |" in page for what, most in LIMITS.items())
 
 

@@ -18,7 +18,8 @@ from biasvar.resolve import check_pair, resolve_study
 from biasvar.scenarios.build import build_scenario
 from biasvar.scenarios.scenario import Replicate
 from biasvar.study.document import plain
-from biasvar.study.schema import Draws, validate
+from biasvar.study.schema import Draws
+from biasvar.study.validation import validate
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -9,7 +9,8 @@ import pandas as pd
 
 from biasvar.arrays import Array, Spec
 from biasvar.errors import StudyError, suggest, under
-from biasvar.resolve import resolve_method, resolve_scenario
+from biasvar.methods.specs import resolve_method
+from biasvar.resolve import resolve_scenario
 from biasvar.study.document import plain
 
 

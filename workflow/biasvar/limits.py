@@ -1,4 +1,4 @@
-"""Limits on input, far above real use. docs/study.md lists them."""
+"""Limits on input, far above real use. docs/studies.md lists them."""
 
 from biasvar.errors import StudyError
 

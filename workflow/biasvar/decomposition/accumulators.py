@@ -134,7 +134,7 @@ class InCoordinates(AtPoints):
 
 def _product(basis: Array, d: Array) -> Array:
     """basis @ d, skipping coefficients that are 0 in every replicate if they are many."""
-    if len(d) > MOST_COORDINATES and len(used := np.flatnonzero(d.any(axis=1))) < len(d) / 2:
+    if len(d) > MOST_COORDINATES and len(used := np.flatnonzero(d.any(axis=1))) < 0.8 * len(d):
         return basis[:, used] @ d[used]
     return basis @ d
 

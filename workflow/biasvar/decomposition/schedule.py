@@ -64,8 +64,9 @@ def schedule(method: Method, spec: Spec, shape: Shape, random: bool) -> Schedule
 
     # A block's arrays should fit the processor's cache, and all its rows a few megabytes.
     width = p + 1 if method.has_coefficients else m
+    wide = method.has_coefficients and p > 256  # then large matrix products matter more
     block = min(
-        _power_of_two(2**15 / max(n, width), 64, 512),
+        _power_of_two((2**19 if wide else 2**15) / max(n, width), 64, 512),
         _power_of_two(2**23 / rows / width, 64, 1024),
         part,
     )

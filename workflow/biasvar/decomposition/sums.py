@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, fields
 
-import numpy as np
-
 from biasvar.arrays import Array
 from biasvar.decomposition.problem import Problem
 

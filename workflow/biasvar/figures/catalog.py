@@ -6,7 +6,8 @@ from itertools import islice
 from biasvar.arrays import Spec
 from biasvar.errors import StudyError, suggest, under
 from biasvar.study.labels import TUNED, is_number, label, slug
-from biasvar.study.schema import Figure, dump, validate
+from biasvar.study.schema import Figure
+from biasvar.study.validation import dump, validate
 
 DEFAULT_FIGURES = 24
 PANELS = 12

@@ -35,7 +35,7 @@ class Words:
             raise AttributeError(key) from None
 
     def name(self, name: str) -> str:
-        """A built-in method, a parameter or a lecture's scenario; any other name stays as it is."""
+        """A built-in method, a parameter or a name from the lectures; others stay as they are."""
         return self.entries["names"].get(name, name)
 
     def setting(self, parameter: str, label: str) -> str:
@@ -49,5 +49,7 @@ class Words:
         return ", ".join(filter(None, [self.name(method), self.setting(parameter, label)]))
 
     def check(self, check: Any) -> str:
-        where = ", ".join(filter(None, [check.scenario, check.method, check.setting]))
+        where = ", ".join(
+            filter(None, [*map(self.name, (check.scenario, check.method)), check.setting])
+        )
         return f"{self.claims[check.claim]} ({where})"

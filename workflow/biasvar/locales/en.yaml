@@ -16,7 +16,6 @@ minimum: minimum
 df: degrees of freedom
 nonzero: non-zero coefficients
 coefficients: true coefficients
-estimated_coefficients: estimated coefficients
 count: count
 point: point
 exact: exact

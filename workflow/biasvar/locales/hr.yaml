@@ -16,7 +16,6 @@ minimum: minimum
 df: stupnjevi slobode
 nonzero: koeficijenti različiti od nule
 coefficients: stvarni koeficijenti
-estimated_coefficients: procijenjeni koeficijenti
 count: učestalost
 point: točka
 exact: egzaktno
@@ -46,6 +45,8 @@ names:
   steps: koraci
   components: komponente
   bandwidth: širina jezgre
+  Polynomials and nearest neighbours: Polinomi i najbliži susjedi
+  Ridge and the lasso: Ridge regresija i lasso
   lecture: predavanje
   mixed: miješani
   dense: gusti

@@ -16,7 +16,6 @@ minimum: minimo
 df: gradi di libertà
 nonzero: coefficienti non nulli
 coefficients: coefficienti veri
-estimated_coefficients: coefficienti stimati
 count: frequenza
 point: punto
 exact: esatto
@@ -47,6 +46,8 @@ names:
   components: componenti
   bandwidth: ampiezza di banda
   df: gdl
+  Polynomials and nearest neighbours: Polinomi e k vicini più vicini
+  Ridge and the lasso: Regressione ridge e lasso
   lecture: lezione
   mixed: misto
   dense: denso

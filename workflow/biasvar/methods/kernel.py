@@ -42,16 +42,18 @@ class LocalWeights(Smoother):
         scaling = standardized(task.X, True, method.standardize)
         self._method, self._new = method, len(task.new)
         self._Z, self._points = scaling.apply(task.X), scaling.apply(task.points)
+        self._used = False
         self._kept: list[tuple[int, slice, Array]] = []
 
     def _rows(self) -> Iterable[tuple[int, slice, Array]]:
-        if len(self._method.values) * len(self._Z) * len(self._points) > KEPT:
+        first, self._used = not self._used, True  # a random design is used only once
+        if first or len(self._method.values) * len(self._Z) * len(self._points) > KEPT:
             return self._work_out()
         self._kept = self._kept or list(self._work_out())
         return self._kept
 
     def _work_out(self) -> Iterator[tuple[int, slice, Array]]:
-        Z, step = self._Z, max(1, 2**16 // self._Z.size)
+        Z, step = self._Z, max(1, 2**15 // self._Z.size)
         for start in range(0, len(self._points), step):
             rows = slice(start, start + step)
             offsets = Z - self._points[rows, None]

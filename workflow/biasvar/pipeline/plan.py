@@ -23,7 +23,8 @@ from biasvar.shipped_files import PACKAGE
 from biasvar.storage.layout import Layout
 from biasvar.study.document import plain, read_text
 from biasvar.study.labels import digest
-from biasvar.study.schema import Config, validate
+from biasvar.study.schema import Config
+from biasvar.study.validation import validate
 
 LIBRARIES = (
     "numpy",

@@ -1,6 +1,5 @@
 """Tables of numbers as people save them: CSV in its local forms, xlsx and Parquet."""
 
-import csv
 import io
 import re
 import unicodedata
@@ -12,13 +11,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from clevercsv import Sniffer
 
 from biasvar.arrays import Array, Spec
 from biasvar.errors import StudyError, suggest
 from biasvar.limits import within_limit
 from biasvar.scenarios.formula import find_name
-from biasvar.scenarios.numerals import MISSING, NUMERAL, decimal_mark, to_numbers
+from biasvar.scenarios.headers import are_row_names, header_row, separator
+from biasvar.scenarios.numerals import decimal_mark, to_numbers
 from biasvar.study.document import read_bytes
 
 # What R, readr and pandas call a column of row names.
@@ -74,7 +73,7 @@ class DataFile:
             ) from None
         lines = io.StringIO(text, newline=None).readlines()
         skip = options.get("skip") or 0
-        self._sep = options.get("sep") or _separator(lines[skip : skip + HEAD], options)
+        self._sep = options.get("sep") or separator(lines[skip : skip + HEAD], options)
         self._fields = [line.count(self._sep) + 1 for line in lines]
         width = max(self._fields, default=1)
         within_limit(width - 2, "predictors")
@@ -97,7 +96,9 @@ class DataFile:
         titles = [str(title) for title in book.sheet_names]
         if sheet is not None and sheet not in titles:
             raise StudyError(f"{self._name} has no such sheet; {suggest(sheet, titles)}", "sheet")
-        sheets = book.parse([sheet] if sheet else None, header=None, dtype=object, na_filter=False)
+        sheets = pd.read_excel(
+            book, [sheet] if sheet else None, header=None, dtype=object, na_filter=False
+        )
         filled = {title: cells for title, cells in sheets.items() if not cells.empty}
         if len(filled) > 1:
             raise StudyError(f"{self._name} has the sheets {', '.join(filled)}; set `sheet`")
@@ -113,11 +114,11 @@ class DataFile:
         if not options.get("header", True):
             return cells.set_axis([f"x{j + 1}" for j in range(cells.shape[1])], axis=1)
         top = [[str(cell) for cell in row] for row in cells.head(HEAD).to_numpy()]
-        at = 0 if options.get("skip") is not None else self._header_row(top, cells.index)
+        at = 0 if options.get("skip") is not None else header_row(top, cells.index, self._name)
         names = [unicodedata.normalize("NFC", name) for name in top[at]]
         short = self._fields and self._fields[cells.index[at] - 1] == len(names) - 1
         cells = cells.iloc[at + 1 :]
-        if short and self._sep != "," and _are_row_names(cells.iloc[:, 0]):
+        if short and self._sep != "," and are_row_names(cells.iloc[:, 0]):
             names = ["", *names[:-1]]  # R's write.table gives its row names no header cell
         for cell in cells.tail(1).to_numpy().ravel():
             if TOTALS.fullmatch(str(cell)):
@@ -130,35 +131,6 @@ class DataFile:
                 )
         return cells.set_axis(names, axis=1)
 
-    def _header_row(self, top: list[list[str]], lines: pd.Index) -> int:
-        """The first of the fullest rows above the data: a title has fewer cells."""
-        filled = [[cell for cell in row if cell] for row in top]
-        numeric = [sum(bool(re.fullmatch(NUMERAL, cell)) for cell in row) for row in filled]
-        width, usual = np.median([len(row) for row in filled]), max(np.median(numeric), 1)
-
-        def is_data(i: int) -> bool:
-            last = filled[i][-1].lower()
-            ends_as_data = last in MISSING or not re.search(r"[^\W\d]", last.replace("inf", ""))
-            return numeric[i] >= usual or (ends_as_data and len(filled[i]) >= width)
-
-        if start := next(filter(is_data, range(len(top))), 1):
-            if len(top[0]) == 1:
-                return start - 1  # above a single column, a title is as full as the header
-            # An empty line sets a title apart.
-            above = [i for i in range(start) if lines[start - 1] - lines[i] == start - 1 - i]
-            return max(above, key=lambda i: (bool(top[i][-1]), len(filled[i])))
-        if not top[0][0]:  # numbered columns after pandas' unnamed index
-            return 0
-        raise StudyError(
-            f"the first row of {self._name} holds numbers; set `header: false` if it is data, "
-            "or `skip` to the number of rows above the header"
-        )
-
-
-def _are_row_names(column: pd.Series) -> bool:
-    counted = column.str.fullmatch("[0-9]+").all() and (np.diff(column.astype(int)) == 1).all()
-    return bool(counted or not column.str.fullmatch(NUMERAL).any())
-
 
 def _stripped(column: pd.Series) -> pd.Series:
     if column.dtype == object:  # a spreadsheet's cells: numbers stay numbers
@@ -166,24 +138,6 @@ def _stripped(column: pd.Series) -> pd.Series:
             [c.strip() if isinstance(c, str) else c for c in column], column.index, object
         )
     return column.fillna("").str.strip()
-
-
-def _separator(lines: list[str], options: Spec) -> str:
-    lines = [line for line in lines if line.strip()]
-    words = [line for line in lines if not re.fullmatch(NUMERAL, line.strip().strip('"'))]
-    # Lone numbers below a header with no comma: one column, whose commas are decimal.
-    if words and len(words) < len(lines) and words == lines[: len(words)]:
-        if len(next(csv.reader(words[-1:]))) == 1:
-            return ";"
-        if ", " in words[-1]:
-            raise StudyError(f"is {words[-1].strip()!r} one column or two? Set `sep` to ';' or ','")
-    elif not words and options.get("decimal") == ",":
-        return ";"
-    rows = max(20, 20_000 // max(map(len, lines), default=1))
-    dialect = Sniffer().sniff("".join(lines[:rows]), delimiters=",;\t")
-    if dialect is None:
-        raise StudyError("cannot tell what separates the file's columns; set `sep`")
-    return dialect.delimiter or ","
 
 
 def _parquet(content: bytes) -> pd.DataFrame:

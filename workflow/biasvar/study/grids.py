@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 from biasvar.errors import StudyError, under
 from biasvar.limits import within_limit
 from biasvar.study.labels import label
-from biasvar.study.schema import Range, validate
+from biasvar.study.schema import Range
+from biasvar.study.validation import validate
 
 COUNTS = {
     *("n", "p", "count", "folds", "k", "degree", "steps", "components"),

@@ -1,8 +1,6 @@
 """The study format. This one definition validates files and generates the editors' JSON Schema."""
 
-from collections.abc import Iterable
-from functools import cache
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -10,15 +8,12 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    TypeAdapter,
-    ValidationError,
     model_validator,
 )
 
-from biasvar.errors import StudyError, suggest
+from biasvar.errors import StudyError
 from biasvar.limits import within_limit
-
-T = TypeVar("T")
+from biasvar.study.validation import known_keys
 
 
 def _whole(value: Any) -> Any:
@@ -42,15 +37,6 @@ Size = Annotated[Whole, Field(ge=1), _limit("points in a design")]
 Width = Annotated[Whole, Field(ge=1), _limit("predictors")]
 Replicates = Annotated[Whole, Field(ge=3), _limit("replicates")]
 Pair = Annotated[list[Number], Field(min_length=2, max_length=2)]
-
-
-def known_keys(given: Iterable[str], known: Iterable[str]) -> None:
-    known = list(known)
-    for key in given:
-        if key not in known:
-            hint = "write decimals with a point" if key.isdigit() else suggest(key, known)
-            hint = "put a formula that has commas in quotes" if ")" in key else hint
-            raise StudyError(f"unknown key; {hint}", key)
 
 
 class Model(BaseModel):
@@ -319,50 +305,6 @@ class Config(Model):
     style: str | None = None
     replicates: Replicates | None = None
     allow: Annotated[list[str], BeforeValidator(_listed)] = []
-
-
-_adapter: Any = cache(TypeAdapter)
-
-
-def validate(model: type[T], data: Any) -> T:
-    """Build `model` from `data`, or raise a StudyError that names the key and the cause."""
-    try:
-        return _adapter(model).validate_python(data)
-    except ValidationError as failure:
-        errors = [_explain(dict(error), data) for error in failure.errors(include_url=False)]
-        # Of a union's complaints, the one that got furthest is about the form that was meant.
-        first = errors[0][1].key
-        raise max(
-            (pair for pair in errors if pair[1].key.startswith(first)), key=lambda pair: pair[0]
-        )[1] from None
-
-
-def _explain(error: dict[str, Any], data: Any) -> tuple[tuple[int, bool], StudyError]:
-    keys = []
-    for step in error["loc"]:  # pydantic's path also holds the names of union members
-        if step in data if isinstance(data, dict) else isinstance(step, int):
-            keys.append(str(step))
-            data = data[step]
-    context, given = error.get("ctx", {}), error["input"]
-    if isinstance(inner := context.get("error"), StudyError):
-        cause = inner.cause
-        keys += [inner.key] if inner.key else []
-    elif error["type"] in ("missing", "union_tag_not_found"):
-        cause = "this key is required"
-        keys.append(error["loc"][-1] if error["type"] == "missing" else "kind")
-    elif error["type"] == "union_tag_invalid":
-        kinds = context["expected_tags"].replace("'", "").split(", ")
-        cause = f"unknown kind '{context['tag']}'; {suggest(context['tag'], kinds)}"
-        keys.append("kind")
-    else:
-        wanted = error["msg"].partition(" or instance")[0].replace("Input should", "must")
-        wanted = wanted.replace("a valid dictionary", "a mapping of keys to values")
-        cause = f"{wanted[0].lower()}{wanted[1:]}, got {str(given)[:60]!r}"
-    return (len(keys), not error["type"].endswith("_type")), StudyError(cause, ".".join(keys))
-
-
-def dump(model: BaseModel) -> dict[str, Any]:
-    return model.model_dump(by_alias=True, exclude_none=True)
 
 
 def json_schema() -> dict[str, Any]:

@@ -83,11 +83,23 @@ def start(S: Array, p: int, Xty: Array, r: int) -> None:
 
 
 @inner
-def enter(T: Array, S: Array, p: int, k: int, G: Array, j: int, sign: float) -> float:
-    """Add column j. Returns the share of its square outside span(A), or 0 if it cannot enter."""
+def begin_row(S: Array, p: int, G: Array, j: int, out: Array, row: int) -> None:
+    """Column j's row of T, before the earlier rows are taken off it."""
     for i in range(0, p, LANES):
-        store(T, (k, i), where(load(S, (SIGN, i)) == 0, load(G, (j, i)), 0))
-    combine(T, p, 0, k, T, j, T, k)
+        store(out, (row, i), where(load(S, (SIGN, i)) == 0, load(G, (j, i)), 0))
+
+
+@inner
+def enter(
+    T: Array, S: Array, p: int, k: int, G: Array, j: int, sign: float, done: int = 0
+) -> float:
+    """Add column j. Returns the share of its square outside span(A), or 0 if it cannot enter.
+
+    If `done` is not 0, T[k] is already begun and has that many rows taken off.
+    """
+    if done == 0:
+        begin_row(S, p, G, j, T, k)
+    combine(T, p, done, k, T, j, T, k)
     square = T[k, j]
     if square <= DEPENDENT * G[j, j] or k == len(T) - 1:
         return 0.0

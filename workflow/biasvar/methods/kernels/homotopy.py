@@ -2,14 +2,27 @@
 
 import numpy as np
 
-from biasvar.arrays import Array
+from biasvar.arrays import Array, Indices
 from biasvar.methods.kernels import inner, kernel
-from biasvar.methods.kernels.cholesky import FIT, OWN, SIGN, SLOPE, enter, leave, need_row, start
+from biasvar.methods.kernels.cholesky import (
+    FIT,
+    OWN,
+    SIGN,
+    SLOPE,
+    begin_row,
+    combine,
+    enter,
+    leave,
+    need_row,
+    start,
+)
 from biasvar.methods.kernels.lanes import LANES, aligned, first_largest, load, spread, store, where
 
 ROUNDING = 1e-13
 ILL_CONDITIONED = 1e-6
-TINY, BEST, PLACE = range(OWN, OWN + 3)
+TINY, KNOT, EARLIER_SIGN, BEST, PLACE = range(OWN, OWN + 5)
+CACHE = 2**16  # numbers in T beyond which reading it is the cost
+AHEAD = 6
 
 
 @inner
@@ -23,11 +36,44 @@ def _next_knot(S: Array, p: int) -> tuple[int, float]:
         speed = where(sign == 0, 1, 0) - toward
         margin = where(sign == 0, size - load(S, (TINY, i)), 0 - fit * sign)
         knot = where(margin > 0, size / where(speed > 1e-300, speed, 1e-300), 0)
+        store(S, (KNOT, i), knot)
         best, place = where(knot > best, knot, best), where(knot > best, i, place)
     store(S, (BEST, 0), best)
     store(S, (PLACE, 0), place)
     lane = first_largest(best)
     return int(S[PLACE, lane]) + lane, S[BEST, lane]
+
+
+@inner
+def _look_ahead(
+    T: Array, S: Array, k: int, G: Array, known: Array, X: Array, rows: Array, columns: Indices
+) -> None:
+    """Begin the rows of the columns that are due next, all in one reading of T."""
+    p = T.shape[1]
+    for i in range(p):
+        S[EARLIER_SIGN, i], S[KNOT, i] = S[SIGN, i], S[KNOT, i] if S[SIGN, i] == 0 else -1.0
+    for c in range(AHEAD):
+        j = 0
+        for i in range(p):
+            j = i if S[KNOT, i] > S[KNOT, j] else j
+        columns[c], S[KNOT, j] = j, -1.0
+        need_row(G, known, X, j)
+        begin_row(S, p, G, j, rows, c)
+    for first in range(0, k, 8):
+        for c in range(AHEAD):
+            combine(T, p, first, min(first + 8, k), T, columns[c], rows, c)
+
+
+@inner
+def _resume(T: Array, S: Array, k: int, j: int, rows: Array, columns: Indices) -> bool:
+    """Put column j's row into T[k] if it was begun ahead. Columns that entered since have 0."""
+    for c in range(AHEAD):
+        if columns[c] == j:
+            for i in range(0, T.shape[1], LANES):
+                unchanged = load(S, (SIGN, i)) == load(S, (EARLIER_SIGN, i))
+                store(T, (k, i), where(unchanged, load(rows, (c, i)), 0))
+            return True
+    return False
 
 
 @kernel(
@@ -50,12 +96,13 @@ def lasso_paths(
     """
     n, p = X.shape
     T, S = aligned(min(n, p) + 1, p), aligned(PLACE + 1, p)
+    rows, columns = aligned(AHEAD, p), np.empty(AHEAD, np.int64)
     doubtful = np.zeros(len(Xty), np.bool_)
     for r in range(len(Xty)):
         start(S, p, Xty, r)
         for i in range(0, p, LANES):
             store(S, (TINY, i), ROUNDING * y_norms[r] * load(x_norms, i))
-        k, v, steps = 0, len(mus) - 1, 0
+        k, v, steps, done, calm = 0, len(mus) - 1, 0, 0, 0
         while v >= 0:
             j, knot = _next_knot(S, p)
             steps += 1
@@ -72,10 +119,16 @@ def lasso_paths(
                 break
             if S[SIGN, j] != 0:
                 leave(T, S, p, k, G, j)
-                k -= 1
+                k, done, calm = k - 1, 0, 0
                 continue
             need_row(G, known, X, j)
-            share = enter(T, S, p, k, G, j, np.copysign(1.0, S[FIT, j]))
+            calm += 1  # a column that leaves wastes the rows begun ahead
+            if not (done and _resume(T, S, k, j, rows, columns)):
+                done = 0
+                if k * p > CACHE and calm > AHEAD:
+                    _look_ahead(T, S, k, G, known, X, rows, columns)
+                    done = k * _resume(T, S, k, j, rows, columns)
+            share = enter(T, S, p, k, G, j, np.copysign(1.0, S[FIT, j]), done)
             doubtful[r] |= share < ILL_CONDITIONED
             if share > 0:
                 k += 1

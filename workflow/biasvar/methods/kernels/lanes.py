@@ -21,6 +21,9 @@ LANES = 8
 DOUBLES, INTEGERS = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(ir.IntType(64), LANES)
 
 
+operation: Callable[[Any], Callable[..., Any]] = intrinsic  # callers omit the `typing` argument
+
+
 class Lanes(types.Type):
     def __init__(self, name: str, layout: ir.Type) -> None:
         super().__init__(name)
@@ -75,12 +78,12 @@ def _lanewise(emit: Callable[..., Any]) -> Callable[..., Any]:
     )
 
 
-@intrinsic
+@operation
 def load(typing: Any, array: Any, index: Any) -> Any:
     return VECTOR(array, index), lambda *call: call[1].load(_address(*call), align=8)
 
 
-@intrinsic
+@operation
 def load_first(typing: Any, array: Any, index: Any, count: Any) -> Any:
     """Reads no more than `count` numbers, and fills the other lanes with 0."""
 
@@ -97,7 +100,7 @@ def load_first(typing: Any, array: Any, index: Any, count: Any) -> Any:
     return VECTOR(array, index, types.int64), emit
 
 
-@intrinsic
+@operation
 def store(typing: Any, array: Any, index: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         (vector,) = _vectors(context, builder, signature.args[2:], arguments[2:])
@@ -107,17 +110,17 @@ def store(typing: Any, array: Any, index: Any, value: Any) -> Any:
     return types.none(array, index, value), emit
 
 
-@intrinsic
+@operation
 def spread(typing: Any, x: Any) -> Any:
     return VECTOR(x), _lanewise(lambda builder, vector: vector)
 
 
-@intrinsic
+@operation
 def where(typing: Any, mask: Any, a: Any, b: Any) -> Any:
     return VECTOR(mask, a, b), _lanewise(lambda builder, *arguments: builder.select(*arguments))
 
 
-@intrinsic
+@operation
 def total(typing: Any, x: Any) -> Any:
     def emit(builder: Any, vector: Any) -> Any:
         zero = ir.DoubleType()(0)
@@ -133,7 +136,7 @@ def total(typing: Any, x: Any) -> Any:
     return types.float64(x), _lanewise(emit)
 
 
-@intrinsic
+@operation
 def first_largest(typing: Any, x: Any) -> Any:
     """The lane that holds the largest of non-negative numbers, which sort as their bits do."""
 
@@ -149,7 +152,7 @@ def first_largest(typing: Any, x: Any) -> Any:
 
 
 def _operator(function: Any, result: Lanes, emit: Callable[..., Any]) -> None:
-    @intrinsic
+    @operation
     def apply(typing: Any, a: Any, b: Any) -> Any:
         return result(a, b), _lanewise(emit)
 

@@ -1,7 +1,5 @@
 """Sums of a linear model's coefficients and of their products, in one pass through the cache."""
 
-import numpy as np
-
 from biasvar.arrays import Array
 from biasvar.methods.kernels import inner, kernel
 from biasvar.methods.kernels.lanes import (
@@ -20,7 +18,7 @@ TILE = 64  # replicates at a time
 
 @inner
 def _add_product(out: Array, i: int, j: int, A: Array, B: Array, first: int, last: int) -> None:
-    """The 8×8 corner of `out` at (i, j) gains Σₖ A[k, i:]ᵀ·B[k, j:], held in registers meanwhile."""
+    """The 8×8 block of `out` at (i, j) gains Σₖ A[k, i:]ᵀ·B[k, j:], summed in registers."""
     a, b, c, d = (
         load(out, (i, j)),
         load(out, (i + 1, j)),
@@ -52,7 +50,8 @@ def _add_product(out: Array, i: int, j: int, A: Array, B: Array, first: int, las
 
 
 @kernel(
-    "(f8[:, :, :], i8, f8[:, ::1], f8[:, ::1], f8[:, ::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, :, :])"
+    "(f8[:, :, :], i8, f8[:, ::1], f8[:, ::1], f8[:, ::1], f8[:, :, ::1], f8[:, :, ::1],"
+    " f8[:, :, :])"
 )
 def add_coordinates(
     fits: Array,

@@ -1,7 +1,5 @@
 """Forward stepwise selection."""
 
-import numpy as np
-
 from biasvar.arrays import Array, Indices
 from biasvar.methods.kernels import kernel
 from biasvar.methods.kernels.cholesky import DEPENDENT, FIT, OWN, SIGN, enter, need_row, start

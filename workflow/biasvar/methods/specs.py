@@ -1,0 +1,112 @@
+"""A method as the user wrote it, checked and brought to one form."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from biasvar.arrays import Spec
+from biasvar.errors import StudyError, suggest, under
+from biasvar.methods import BUILT_IN, method_class
+from biasvar.methods.base import Method
+from biasvar.methods.imports import check_allowed, modules_named
+from biasvar.study import schema
+from biasvar.study.grids import grid_values
+from biasvar.study.labels import TUNED, is_number, label
+from biasvar.study.validation import known_keys, validate
+
+
+def resolve_method(
+    body: Spec, allow: Sequence[str] | None, folder: Path | None, regressor: Any = None
+) -> Spec:
+    """`values` are ascending where they are numbers, and `order` restores the written order.
+
+    `allow` is None in Python, where the caller could import anything anyway.
+    """
+    method = validate(schema.Method, body)
+    spec = method.model_dump(exclude={"grid", "params"}, exclude_none=True)
+    grid, params = dict(body.get("grid", {})), dict(method.params)
+    built_in = regressor is None and "." not in method.kind
+    if built_in:
+        spec["kind"] = method.kind.lower()
+        if spec["kind"] not in BUILT_IN:
+            hint = suggest(method.kind, BUILT_IN)
+            raise StudyError(f"neither a built-in nor an import path; {hint}", "kind")
+        # `relative` may stand beside the grid's parameter or inside its range.
+        for holder in (grid, *(form for form in grid.values() if isinstance(form, dict))):
+            if "relative" in holder:
+                params["relative"] = holder["relative"]
+        grid.pop("relative", None)
+    if len(grid) > 1:
+        raise StudyError("a grid has one parameter; put the others under `vary`", "grid")
+    if method.tune and not grid:
+        raise StudyError("needs a grid to choose from", "tune")
+    for key in grid.keys() & params.keys():
+        raise StudyError("is in both params and grid", f"params.{key}")
+
+    if built_in:
+        parameter, values, params = _built_in(method_class(spec["kind"]), grid, params)
+    else:
+        parameter, values = next(iter(grid), ""), [None]
+        if grid:
+            with under("grid", parameter):
+                if isinstance(grid[parameter], dict) and grid[parameter].get("relative"):
+                    raise StudyError("only the built-in lasso family takes this", "relative")
+                values = grid_values(grid[parameter], parameter)
+        spec |= _imports([body], allow, folder)
+    if TUNED in map(label, values):
+        raise StudyError(f"'{TUNED}' is kept for the tuned row", f"grid.{parameter}")
+    ascending = sorted(values) if all(map(is_number, values)) else values
+    place = {label(value): i for i, value in enumerate(ascending)}
+    spec |= {"params": params, "parameter": parameter, "values": ascending}
+    spec["order"] = [place[label(value)] for value in values]
+    return spec if regressor is None else spec | {"kind": regressor}
+
+
+def _built_in(cls: type[Method], grid: Spec, params: Spec) -> tuple[str, list[Any], Spec]:
+    own = [field.name for field in fields(cls) if field.name not in ("parameter", "values")]
+    with under("params"):
+        known_keys(params, [*own, *cls.parameters])
+    with under("grid"):
+        known_keys(grid, cls.parameters)
+    # One value may stand in params instead of a grid.
+    given = [("grid", *item) for item in grid.items()]
+    given += [("params", key, [params.pop(key)]) for key in cls.parameters if key in params]
+    if len(given) != bool(cls.parameters):
+        raise StudyError(f"needs one grid, of {' or '.join(cls.parameters)}", "grid")
+    where, parameter, form = given[0] if given else ("", "", [None])
+    with under(where, parameter):
+        values = grid_values(form, parameter)
+        if parameter and not all(map(is_number, values)):
+            raise StudyError("the values must be numbers")
+    try:
+        method = validate(cls, {**params, "parameter": parameter, "values": values})
+    except StudyError as error:
+        error.key = (
+            f"{where}.{parameter}" if error.key.startswith("values") else f"params.{error.key}"
+        )
+        raise
+    return parameter, list(method.values), {name: getattr(method, name) for name in own}
+
+
+def _imports(body: Any, allow: Sequence[str] | None, folder: Path | None) -> Spec:
+    """The modules that a method imports, each of them allowed."""
+    modules = sorted(set(modules_named(body)))
+    if allow is not None:
+        for module in modules:
+            with under("kind"):
+                check_allowed(module, allow)
+        _refuse_caches(body)
+    foreign = folder and any(module.partition(".")[0] != "sklearn" for module in modules)
+    return {"modules": modules, **({"folder": str(folder)} if foreign else {})}
+
+
+def _refuse_caches(node: Any) -> None:
+    if isinstance(node, dict):
+        for key, value in node.items():
+            if key.rpartition("__")[2] == "memory" and value is not None:
+                raise StudyError("a study may not set this: it writes and unpickles files", key)
+    for child in (
+        node.values() if isinstance(node, dict) else node if isinstance(node, list) else ()
+    ):
+        _refuse_caches(child)
