@@ -29,12 +29,13 @@ def _cache_folder() -> Path | None:
 _CACHE = _cache_folder()
 # Products may fuse with sums; nothing is reordered, and NaN and infinity keep their meaning.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract", "nsz"}}
-_INNER = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_INNER: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_UNCOUNTED: dict[str, Any] = {"_nrt": False}
 
 
 def inner(function: F) -> F:
     """A function that only kernels call. It allocates nothing, so it counts no references."""
-    return cast(F, numba.njit(_nrt=False, forceinline=True, **_INNER)(function))
+    return cast(F, numba.njit(forceinline=True, **_INNER, **_UNCOUNTED)(function))
 
 
 def allocating(function: F) -> F:
