@@ -9,7 +9,7 @@ from pathlib import Path
 from biasvar.decomposition.problem import Problem
 from biasvar.decomposition.schedule import Schedule
 from biasvar.decomposition.simulate import simulate
-from biasvar.methods import make_method
+from biasvar.methods import BUILT_IN, make_method, method_class
 from biasvar.pipeline.plan import plan_run
 from biasvar.scenarios.build import build_scenario
 from biasvar.study.document import read_document
@@ -76,7 +76,7 @@ def lectures(folder, seed):
     row("`biasvar run shrinkage.yaml`", *run())
     row("the same again, nothing to do", *run(), "bare Snakemake", bare(folder), 2, most=True)
     for name in ("shrinkage", "diabetes"):
-        check = command(BIN / "biasvar", "check", STUDIES / f"{name}.yaml")
+        check = min(command(BIN / "biasvar", "check", STUDIES / f"{name}.yaml") for _ in range(3))
         row(f"`biasvar check {name}.yaml`", *check, "bare Snakemake", bare(folder), 2, most=True)
     for stage in ("generate", "fit", "aggregate", "render_smoothing render_shrinkage"):
         seconds, mb = run_studies(folder, "stages", "--until", *stage.split(), **cache)
@@ -173,7 +173,37 @@ def estimator_study(folder, seed):
     row("boosting, 500 × 10, R 256, by `biasvar run`", *run, "`decompose` on one core", serial)
 
 
+def all_built_ins(folder, seed):
+    """The same work through each interface; the last two also draw a figure and write a report."""
+    methods = {
+        kind: {"kind": kind, "grid": {parameter: {"from": 2, "to": 11}}}
+        for kind in BUILT_IN
+        for parameter in method_class(kind).parameters[:1]
+        if kind != "pcr"
+    } | {
+        "least_squares": {"kind": "least_squares"},
+        "pcr": {"kind": "pcr", "grid": {"components": [1]}},
+    }
+    for n in (30, 300, 3000):
+        design = {"kind": "uniform", "n": n, "high": 100}
+        scenario = {"design": design, "signal": {"formula": "sin(x / 9)"}, "noise": {"sd": 1}}
+        study = {"seed": seed, "scenarios": {"s": scenario}, "methods": methods}
+        (path := folder / f"n{n}.yaml").write_text(
+            json.dumps(study | {"figures": {"f": {"kind": "best"}}})
+        )
+        call = f"decompose(m['kind'], {design}, 'sin(x / 9)', 1, grid=m.get('grid'))"
+        script = f"from biasvar import decompose\nfor m in {list(methods.values())}: {call}"
+        name = f"all built-ins, {n} × 1, R 1000"
+        row(f"{name}: Python, one core", *command(BIN / "python", "-c", script))
+        row(
+            f"{name}: `biasvar run`",
+            *command(BIN / "biasvar", "run", path, "--cores", 2, cwd=folder),
+        )
+        row(f"{name}: `snakemake`", *run_studies(folder, "out", f"studies={path}"))
+
+
 GROUPS = {
+    "interfaces": lambda: [in_scratch(all_built_ins)],
     "lectures": lambda: map(in_scratch, [lectures, estimator_study]),
     "sweep": lambda: [in_scratch(sweep)],
 }

@@ -77,7 +77,7 @@ class Canvas:
     def finish(self) -> Figure:
         if self._legend:
             room = self.figure.get_figwidth() * 72 / mpl.rcParams["font.size"]
-            widths = [0.56 * len(label) + 3.4 for label in self._legend]
+            widths = [0.6 * len(label) + 3.5 for label in self._legend]
             fit = len(widths) if sum(widths) < room else max(1, int(room / max(widths)))
             columns = -(-len(widths) // -(-len(widths) // fit))
             self.figure.legend(
