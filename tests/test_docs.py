@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -25,9 +26,9 @@ def test_the_readme_leads_from_a_csv_to_a_trade_off_figure(tmp_path):
     save(tmp_path, study, "mine")
     biasvar_run(tmp_path, study="mine.yaml", out="results")
     assert (tmp_path / "results/mine/figures/tradeoff_mine_ridge.png").exists()
-    assert biasvar.load(tmp_path / "results").row("mine", "ridge", 0.1).df == pytest.approx(
-        11, abs=0.01
-    )
+    squares = np.linalg.svdvals((table - table.mean()).drop(columns="y")) ** 2
+    row = biasvar.load(tmp_path / "results").row("mine", "ridge", 0.1)
+    assert row.df == pytest.approx(1 + np.sum(squares / (squares + 0.1)))
 
 
 def test_the_examples_of_the_study_format_run(tmp_path):
