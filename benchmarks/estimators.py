@@ -228,7 +228,7 @@ def two_cores(name, seed, model, n, p, replicates):
     f, start = X[:, 0] * X[:, 1], time.perf_counter()
     decompose(model, X, f, 1, replicates=replicates, n_jobs=2)
     ours = time.perf_counter() - start
-    get_reusable_executor(reuse=True).shutdown()
+    get_reusable_executor(reuse=True).terminate()
     start = time.perf_counter()
     bias_variance_decomp(model, X, f + rng.normal(size=n), X, f, "mse", replicates, seed)
     row(name, ours, peak_mb(), "mlxtend", time.perf_counter() - start, 1.7)

@@ -98,8 +98,10 @@ class Estimator(Method):
         def one_fit(model: Any) -> float:
             sizes = [*_named(model, "n_estimators").values(), *_named(model, "cv").values()]
             fits = np.prod([size if isinstance(size, int) else 5 for size in sizes], dtype=float)
-            slow = any(word in repr(type(part)) for part in _parts(model) for word in SLOW)
-            return float(fits * (5e6 + 2e3 * n * p + 500 * m) * (20 if slow else 1))
+            kinds = " ".join(repr(type(part)) for part in _parts(model))
+            pairs = 300 * n * n * any(word in kinds for word in PAIRWISE)
+            slow = any(word in kinds for word in SLOW)
+            return float(fits * (5e6 + 2e3 * n * p + 500 * m + pairs) * (20 if slow else 1))
 
         fitted = self.candidates[-1:] if self.staged else self.candidates
         return Cost(0, sum(map(one_fit, fitted)), 3e7 + 10 * (n + m) * p + min(n, 10_000) ** 2)
@@ -108,6 +110,7 @@ class Estimator(Method):
         return Refits(task, self)
 
 
+PAIRWISE = (".SVR", ".NuSVR", "kernel_ridge", "gaussian_process")
 SLOW = ("neural_network", "gaussian_process", "HistGradientBoosting", "SearchCV")
 
 
