@@ -74,6 +74,19 @@ def test_no_penalty_is_minimum_norm_least_squares(kind, shape):
     assert_allclose(fit, new @ np.linalg.pinv(X) @ y, atol=1e-10)
 
 
+@pytest.mark.parametrize(
+    ("n", "p", "common"), [(200, 61, 0), (200, 61, 3), (40, 300, 0), (40, 300, 3)]
+)
+@pytest.mark.parametrize("values", [1, 8, 27])
+def test_the_elastic_nets_penalties_descend_together(n, p, common, values):
+    rng = np.random.default_rng(8)
+    X, y = rng.normal(size=(n, p)) + common * rng.normal(size=(n, 1)), rng.normal(size=(n, 4))
+    lambdas = np.geomspace(0.01, 100, values)
+    fits = learner("elastic_net", X, {"lambda": lambdas}).coefficients(y)
+    for lam, fit in zip(lambdas, fits, strict=True):
+        assert max(violation(X, y[:, r], fit[:, r], lam, 0.5, True) for r in range(4)) < 1e-9
+
+
 @pytest.mark.parametrize("shape", [(50, 30), (20, 70), (150, 90)])
 @pytest.mark.parametrize("standardize", [False, True])
 @pytest.mark.parametrize("intercept", [False, True])

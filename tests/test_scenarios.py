@@ -9,9 +9,10 @@ from sklearn.model_selection import cross_val_predict
 
 from biasvar.resolve import resolve_scenario
 from biasvar.scenarios.build import build_scenario
+from biasvar.scenarios.designs import fresh_designs
 from biasvar.scenarios.formula import Formula
 from biasvar.scenarios.r_stream import RStream
-from biasvar.scenarios.streams import folds
+from biasvar.scenarios.streams import Stream, folds, generator, normals
 from helpers import ROOT, reference
 
 ONES = {"coefficients": [{"count": "rest", "value": 1}]}
@@ -119,3 +120,23 @@ def test_a_fitted_truth_and_its_default_noise():
 )
 def test_formulas(text, expected):
     assert_allclose(Formula(text, 1, ["Sepal.Length"])(np.array([[1.0], [2.0]])), expected)
+
+
+def test_the_compiled_normals_are_numpys():
+    import numba  # noqa: F401  the kernel is used once Numba is loaded
+
+    ours, numpys = (generator(5, Stream.NOISE) for _ in range(2))
+    for count in (3_000_000, 10, 2**13):  # enough to reach the tails hundreds of times
+        assert (normals(ours, count) == numpys.standard_normal(count)).all()
+
+
+@pytest.mark.parametrize(
+    ("n", "p", "rho"), [(5, 2, 0), (300, 40, 0), (300, 40, 0.5), (900, 700, 0)]
+)
+def test_a_replicates_design_does_not_depend_on_the_others_drawn(n, p, rho):
+    design = {"kind": "normal", "n": n, "p": p, "rho": rho}
+    together = list(fresh_designs(design, 0, Stream.DESIGN, range(3, 70)))
+    assert len({X[0, 0] for X in together}) == 67
+    for r in (3, 4, 63, 64, 69):
+        (alone,) = fresh_designs(design, 0, Stream.DESIGN, range(r, r + 1))
+        assert (alone == together[r - 3]).all()

@@ -59,7 +59,11 @@ class Learner(ABC):
     def predict(self, y: Array, seeds: Indices | None = None) -> Iterable[Array]:
         """For each grid value in turn, the fitted values."""
         fits, basis = self.fit(y, seeds), self.basis
-        return fits if basis is None else (basis @ fit for fit in fits)
+        if basis is None:
+            return fits
+        if isinstance(fits, np.ndarray) and y.shape[1] == 1:  # one product serves all values
+            return (fits[..., 0] @ basis.T)[..., None]
+        return (basis @ fit for fit in fits)
 
     def coefficients(self, y: Array) -> Array:
         """β and then the intercept, shape (values, p + 1, replicates); linear models only."""

@@ -32,7 +32,8 @@ class ElasticNet(Lasso):
 
     def cost(self, shape: Shape) -> Cost:
         cost = super().cost(shape)
-        return cost._replace(replicate=10 * cost.replicate)
+        factors = 6 * min(shape.p, 4 * shape.n) ** 2  # eight triangles, and their Gram matrix
+        return Cost(cost.setup, 4 * cost.replicate, cost.numbers + factors)
 
     def solve_penalised(self, gram: Gram, y: Array, lambdas: Array, out: Array) -> None:
         # The ridge term changes with λ, so the path is piecewise linear only without it.

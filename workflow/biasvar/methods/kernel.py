@@ -53,41 +53,50 @@ class LocalWeights(Smoother):
         return self._kept
 
     def _work_out(self) -> Iterator[tuple[int, slice, Array]]:
-        Z, step = self._Z, max(1, 2**15 // self._Z.size)
+        """Each row of S is a row of these weights over its sum."""
+        Z, step = self._Z, max(1, 2**16 // self._Z.size)
         for start in range(0, len(self._points), step):
             rows = slice(start, start + step)
-            offsets = Z - self._points[rows, None]
-            squares = np.einsum("ijk,ijk->ij", offsets, offsets)
+            offsets = Z.T - self._points[rows, :, None]
+            squares = np.einsum("ikj,ikj->ij", offsets, offsets)
             # Measured from the nearest point, no row of weights underflows or cancels.
-            nearest = Z[squares.argmin(axis=1)]
-            squares -= squares.min(axis=1, keepdims=True)
-            offsets = Z - nearest[:, None]
+            nearest = squares.argmin(axis=1)
+            squares -= squares[np.arange(len(nearest)), nearest, None]
+            farthest, nearest = squares.max(), Z[nearest]
+            offsets = Z - nearest[:, None] if self._method.degree else offsets
             for v, bandwidth in enumerate(self._method.values):
-                # The floor keeps exp off its slow path for underflow; less it, far points weigh 0.
-                weights = np.maximum(squares * (-0.5 / bandwidth**2), FLOOR)
-                np.exp(weights, out=weights)
-                weights -= np.exp(FLOOR)
-                weights *= 1 / weights.sum(axis=1, keepdims=True)
+                weights = squares * (rate := -0.5 / bandwidth**2)
+                if farthest * rate < FLOOR:
+                    # This keeps exp off its slow path for underflow, and far points weigh 0.
+                    np.exp(np.maximum(weights, FLOOR, out=weights), out=weights)
+                    weights -= np.exp(FLOOR)
+                else:
+                    np.exp(weights, out=weights)
                 if self._method.degree:
+                    weights /= weights.sum(axis=1, keepdims=True)
                     weights = _tilted(weights, offsets, self._points[rows] - nearest)
                 yield v, rows, weights
 
     def fit(self, y: Array, seeds: Indices | None = None) -> Array:
         fits = np.empty((len(self._method.values), len(self._points), y.shape[1]))
+        with_ones = np.column_stack([y, np.ones(len(y))])
         for v, rows, weights in self._rows():
-            fits[v, rows] = weights @ y
+            sums = weights @ with_ones
+            np.divide(sums[:, :-1], sums[:, -1:], out=fits[v, rows])
         return fits
 
     def variance(self, noise: Array) -> Array:
         variances = np.empty((len(self._method.values), len(self._points)))
         for v, rows, weights in self._rows():
-            variances[v, rows] = weights**2 @ noise
+            variances[v, rows] = weights**2 @ noise / weights.sum(axis=1) ** 2
         return variances
 
     def trace(self) -> Array:
         traces = np.zeros(len(self._method.values))
         for v, rows, weights in self._rows():
-            traces[v] += np.trace(weights, rows.start - self._new)
+            traces[v] += np.trace(
+                weights / weights.sum(axis=1, keepdims=True), rows.start - self._new
+            )
         return traces
 
 

@@ -35,7 +35,7 @@ class Lasso(Selection):
         unpenalised = self.values[0] == 0
         if unpenalised:
             out[0] = 0
-            out[0, :, : gram.Z.shape[1]] = gram.least_squares(y)
+            out[0, :, : gram.Z.shape[1]] = gram.svd.least_squares(y)
         self.solve_penalised(
             gram, y, np.array(self.values[unpenalised:], float), out[int(unpenalised) :]
         )

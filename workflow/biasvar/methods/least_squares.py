@@ -4,6 +4,7 @@ import numpy as np
 
 from biasvar.arrays import Array
 from biasvar.methods.spectral import Shrinkage
+from biasvar.methods.svd import SVD
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,3 +13,6 @@ class LeastSquares(Shrinkage):
 
     def gains(self, d: Array) -> Array:
         return np.ones((1, len(d)))
+
+    def slopes(self, svd: SVD, y: Array) -> Array:
+        return svd.least_squares(y)[None]

@@ -2,7 +2,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from biasvar.arrays import Array
+from biasvar.arrays import Array, one_thread
+from biasvar.methods.arnoldi import arnoldi
 from biasvar.methods.base import Cost, Counts, Method, Shape, Task, one_predictor
 from biasvar.methods.spectral import Spectral
 
@@ -34,24 +35,18 @@ class Polynomial(Method):
 
 
 class OrthogonalPolynomials(Spectral):
-    """Arnoldi's process: multiply the last polynomial by x and orthogonalise it, twice.
-
-    Powers of x are never formed, so the basis stays right up to degree n − 1.
-    """
+    """Powers of x are never formed, so the basis stays right up to degree n − 1."""
 
     def __init__(self, task: Task, terms: np.ndarray, intercept: bool) -> None:
         n = len(task.X)
         # Equal x share a row, or rounding would part them at a high degree.
         x, row = np.unique(np.concatenate([task.X[:, 0], task.new[:, 0]]), return_inverse=True)
-        weights = np.bincount(row[:n], minlength=len(x))
-        centred = x - task.X.mean()
-        Q = np.empty((terms[-1], len(x)))
-        q = np.ones(len(x)) if intercept else x
-        for k in range(len(Q)):
-            for _ in range(2):
-                q = q - (Q[:k] @ (weights * q)) @ Q[:k]
-            Q[k] = q / np.sqrt(weights @ q**2)
-            q = centred * Q[k]
+        weights = np.bincount(row[:n], minlength=len(x)).astype(float)
+        Q, build = np.empty((terms[-1], len(x))), arnoldi
+        if not task.fitted:  # a fold or a random design is one of many, so compiling pays
+            from biasvar.methods.kernels.arnoldi import arnoldi as build
+        with one_thread():  # again, as compiled code brings SciPy's BLAS
+            build(Q, np.ones(len(x)) if intercept else x, x - task.X.mean(), weights)
         self.U = Q.T[row[:n]]
         self.basis = Q.T[np.roll(row, -n) if task.fitted else row[n:]]
         self.gains = (np.arange(len(Q)) < terms[:, None]).astype(float)

@@ -10,7 +10,7 @@ import numpy as np
 from biasvar.arrays import Array, Indices
 from biasvar.methods.base import Cost, Learner, Shape, Task
 from biasvar.methods.predictors import LinearModel, with_ones
-from biasvar.methods.spectral import thin_svd
+from biasvar.methods.svd import SVD
 
 
 class Gram:
@@ -18,24 +18,16 @@ class Gram:
 
     def __init__(self, Z: Array) -> None:
         n, p = Z.shape
-        self.Z = Z
+        self.Z, self.svd = Z, SVD(Z)
         # The kernels take eight columns at a time. At least one is spare, for the intercept.
         self.width = p // 8 * 8 + 8
-        self._X = np.zeros((n, self.width))
-        self._X[:, :p] = Z
+        self._X = np.empty((n, self.width))
+        self._X[:, :p], self._X[:, p:] = Z, 0
         whole = p <= 2 * n
         self._G = self._X.T @ self._X if whole else np.empty((self.width, self.width))
         self._known = np.full(self.width, whole)
-        self._norms = np.sqrt(np.einsum("ij,ij->j", self._X, self._X))
-
-    def least_squares(self, y: Array) -> Array:
-        """The minimum-norm β, a row per replicate."""
-        U, d, V = self._svd
-        return (y.T @ U / d) @ V.T
-
-    @cached_property
-    def _svd(self) -> tuple[Array, Array, Array]:
-        return thin_svd(self.Z)
+        squares = self._G.diagonal() if whole else np.einsum("ij,ij->j", self._X, self._X)
+        self._norms = np.sqrt(squares)
 
     def problem(self, y: Array) -> tuple[Array, Array, Array, Array, Array, Array]:
         """What every kernel starts from: G, its known rows, X, Xᵀy, and the norms of X and y."""

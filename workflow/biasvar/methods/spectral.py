@@ -10,6 +10,7 @@ import numpy as np
 from biasvar.arrays import Array, Indices
 from biasvar.methods.base import Cost, Shape, Smoother, Task
 from biasvar.methods.predictors import LinearModel, Standardized
+from biasvar.methods.svd import SVD
 
 
 class Spectral(Smoother):
@@ -36,21 +37,6 @@ class Spectral(Smoother):
         return self.gains.sum(axis=1)
 
 
-def thin_svd(Z: Array) -> tuple[Array, Array, Array]:
-    """Z = U·diag(d)·Vᵀ, without the directions that are rounding error."""
-    tall = Z.shape[0] >= Z.shape[1]
-    T = Z if tall else Z.T
-    squares, short = np.linalg.eigh(T.T @ T)
-    # The Gram matrix is several times quicker, and loses log₁₀ cond(Z)² digits: at most four.
-    if squares[0] > 1e-4 * squares[-1] > 1e-290:
-        d, short = np.sqrt(squares[::-1]), short[:, ::-1].copy()
-        long = T @ (short / d)
-        return (long, d, short) if tall else (short, d, long)
-    U, d, Vt = np.linalg.svd(Z, full_matrices=False)
-    rank = np.count_nonzero(d > np.finfo(float).eps * max(Z.shape) * d[0])
-    return U[:, :rank], d[:rank], Vt[:rank].T
-
-
 @dataclass(frozen=True, kw_only=True)
 class Shrinkage(LinearModel):
     """A linear model that scales each principal direction of X by a gain."""
@@ -58,6 +44,12 @@ class Shrinkage(LinearModel):
     @abstractmethod
     def gains(self, d: Array) -> Array:
         """Shape (values, directions), from the singular values in descending order."""
+
+    def slopes(self, svd: SVD, y: Array) -> Array:
+        """β for centred data, shape (values, replicates, p)."""
+        shrunk = self.gains(svd.d)[:, None] * svd.along(y)
+        slopes = shrunk.reshape(len(shrunk) * y.shape[1], len(svd.d)) @ svd.slopes.T
+        return slopes.reshape(len(shrunk), y.shape[1], -1)
 
     def learner(self, task: Task) -> "ShrunkDirections":
         return ShrunkDirections(task, self.predictors(task.X), self)
@@ -74,30 +66,32 @@ class Shrinkage(LinearModel):
 
 class ShrunkDirections(Spectral):
     def __init__(self, task: Task, predictors: Standardized, method: Shrinkage) -> None:
-        U, d, V = thin_svd(predictors.Z)
-        self._task, self._centre, self._intercept = task, predictors.centre, method.intercept
-        self._slopes = V / d / predictors.scale[:, None]  # of the fit to each column of U
-        self.U, self.gains = self._with_mean(U), method.gains(d)
-        if method.intercept:
-            self.gains = np.column_stack([self.gains, np.ones(len(self.gains))])
+        self._task, self._predictors, self._method = task, predictors, method
+        self._svd = SVD(predictors.Z)
 
-    def _with_mean(self, directions: Array) -> Array:
-        if not self._intercept:
+    def _with_mean(self, directions: Array, value: float | None = None) -> Array:
+        if not self._method.intercept:
             return directions
-        return np.column_stack([directions, np.full(len(directions), len(self._task.X) ** -0.5)])
+        mean = np.full(len(directions), value or len(self._task.X) ** -0.5)
+        return np.column_stack([directions, mean])
+
+    @cached_property
+    def U(self) -> Array:  # type: ignore[override]
+        return self._with_mean(self._svd.directions())
+
+    @cached_property
+    def gains(self) -> Array:  # type: ignore[override]
+        return self._with_mean(self._method.gains(self._svd.d), 1)
 
     @cached_property
     def basis(self) -> Array:  # type: ignore[override]
         if not len(self._task.new):
             return self.U
-        new = self._with_mean((self._task.new - self._centre) @ self._slopes)
+        new = self._with_mean(self._predictors.apply(self._task.new) @ self._svd.slopes)
         return np.vstack([new, self.U]) if self._task.fitted else new
 
     def coefficients(self, y: Array) -> Array:
-        (p, rank), mean = self._slopes.shape, y.mean(axis=0) * self._intercept
-        shrunk = self.gains[:, None, :rank] * ((y - mean).T @ self.U[:, :rank])
-        slopes = (shrunk.reshape(len(shrunk) * len(mean), rank) @ self._slopes.T).reshape(
-            len(shrunk), -1, p
-        )
-        intercept = mean - slopes @ self._centre
+        mean = np.ones(len(y)) @ y / len(y) * self._method.intercept
+        slopes = self._method.slopes(self._svd, y - mean) / self._predictors.scale
+        intercept = mean - slopes @ self._predictors.centre
         return np.concatenate([slopes, intercept[..., None]], axis=2).transpose(0, 2, 1)

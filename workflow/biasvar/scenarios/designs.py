@@ -1,12 +1,13 @@
 """Designs that are drawn: their samples and their population."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Protocol
 
 import numpy as np
 
 from biasvar.arrays import Array, Spec
-from biasvar.scenarios.streams import BLOCK, Stream, generator
+from biasvar.scenarios.streams import BLOCK, Stream, generator, normals
 
 DRAWN = ("normal", "uniform")
 
@@ -20,6 +21,8 @@ def draw(design: Spec, rng: Source, count: int = 1) -> Array:
     """`count` designs, each filled by column as R's `matrix` does; shape (count, n, p)."""
     n, p = design["n"], design["p"]
     law = rng.standard_normal if design["kind"] == "normal" else rng.random
+    if design["kind"] == "normal" and isinstance(rng, np.random.Generator):
+        law = partial(normals, rng)
     return _shaped(design, law(count * n * p).reshape(count, p, n))
 
 
@@ -36,11 +39,16 @@ def _shaped(design: Spec, columns: Array) -> Array:
 
 def fresh_designs(design: Spec, seed: int, stream: Stream, replicates: range) -> Iterator[Array]:
     """The design of each replicate."""
-    size = min(BLOCK, 2 ** max(0, 20 - (design["n"] * design["p"]).bit_length()))
+    cells = (design["n"] * design["p"]).bit_length()
+    size = max(1, min(BLOCK, 2**20 >> cells))  # replicates that share a generator
+    # Small batches stay in the cache, but correlated columns cost a step each, per batch.
+    batch = size if design.get("rho") else max(1, min(size, 2**16 >> cells))
     for block in range(replicates.start // size, -(-replicates.stop // size)):
-        for i, X in enumerate(draw(design, generator(seed, stream, block), size)):
-            if block * size + i in replicates:
-                yield X
+        rng = generator(seed, stream, block)
+        for first in range(block * size, min((block + 1) * size, replicates.stop), batch):
+            yield from draw(design, rng, batch)[
+                max(replicates.start - first, 0) : replicates.stop - first
+            ]
 
 
 def linear_variance(design: Spec, beta: Array) -> float:

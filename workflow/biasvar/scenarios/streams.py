@@ -1,5 +1,6 @@
 """Random numbers addressed by seed, purpose and replicate, so that no order of work matters."""
 
+import sys
 from collections.abc import Callable
 from enum import IntEnum
 
@@ -25,11 +26,22 @@ def generator(seed: int, stream: Stream, block: int = 0) -> np.random.Generator:
     return np.random.Generator(np.random.SFC64(np.random.SeedSequence([seed, stream, block])))
 
 
+def normals(rng: np.random.Generator, count: int) -> Array:
+    # The kernel gives the same numbers three times as fast, but seldom repays loading Numba.
+    if count < 2**13 or "numba" not in sys.modules:
+        return rng.standard_normal(count)
+    from biasvar.methods.kernels.normals import fill_normal
+
+    fill_normal(rng, drawn := np.empty(count))
+    return drawn
+
+
 def _by_replicate(
     seed: int, stream: Stream, replicates: range, draw: Callable[[np.random.Generator], np.ndarray]
 ) -> np.ndarray:
     blocks = range(replicates.start // BLOCK, -(-replicates.stop // BLOCK))
-    drawn = np.concatenate([draw(generator(seed, stream, block)) for block in blocks], axis=-1)
+    each = [draw(generator(seed, stream, block)) for block in blocks]
+    drawn = np.concatenate(each, axis=-1) if len(each) > 1 else each[0]
     first = replicates.start % BLOCK
     return np.ascontiguousarray(drawn[..., first : first + len(replicates)])
 
@@ -42,7 +54,7 @@ def standard_noise(seed: int, stream: Stream, law: Spec, n: int, replicates: ran
             return rng.standard_t(law["df"], (n, BLOCK)) * np.sqrt(1 - 2 / law["df"])
         if law["distribution"] == "laplace":
             return rng.laplace(0, np.sqrt(0.5), (n, BLOCK))
-        return rng.standard_normal((n, BLOCK))
+        return normals(rng, n * BLOCK).reshape(n, BLOCK)
 
     return _by_replicate(seed, stream, replicates, draw)
 

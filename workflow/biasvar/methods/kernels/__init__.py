@@ -42,7 +42,7 @@ def allocating(function: F) -> F:
     return cast(F, numba.njit(**_INNER)(function))
 
 
-def kernel(signature: str) -> Callable[[F], F]:
+def kernel(signature: Any, **options: Any) -> Callable[[F], F]:
     """Compile now, or load from the cache. Of jobs that start together, one compiles."""
 
     def compile_once(function: F) -> F:
@@ -50,7 +50,7 @@ def kernel(signature: str) -> Callable[[F], F]:
         config: Any = numba.config
         users_folder, config.CACHE_DIR = config.CACHE_DIR, str(_CACHE)
         try:
-            compiled = numba.njit(cache=bool(_CACHE), **_OPTIONS)(function)
+            compiled = numba.njit(cache=bool(_CACHE), **_OPTIONS | options)(function)
         finally:
             config.CACHE_DIR = users_folder
         with lock:

@@ -13,51 +13,12 @@ import numpy as np
 
 from biasvar.arrays import Array
 from biasvar.methods.kernels import inner
-from biasvar.methods.kernels.lanes import LANES, load, spread, store, total, where
+from biasvar.methods.kernels.lanes import LANES, load, store, where
+from biasvar.methods.kernels.products import combine, dot
 
 DEPENDENT = 1e-12  # a column with less than this share of its square outside span(A) stays out
 FIT, SLOPE, SIGN, OWN = range(4)  # rows from OWN on are the caller's
 COLUMNS = np.arange(float(LANES))
-
-
-@inner
-def dot(u: Array, i: int, v: Array, j: int, p: int) -> float:
-    """Row i of u times row j of v."""
-    even, odd = spread(0), spread(0)
-    for c in range(0, p - LANES, 2 * LANES):
-        even += load(u, (i, c)) * load(v, (j, c))
-        odd += load(u, (i, c + LANES)) * load(v, (j, c + LANES))
-    if p // LANES % 2:
-        even += load(u, (i, p - LANES)) * load(v, (j, p - LANES))
-    return total(even + odd)
-
-
-@inner
-def combine(
-    T: Array, p: int, first: int, last: int, weights: Array, j: int, out: Array, row: int
-) -> None:
-    """out[row] −= Σᵣ weights[r, j]·T[r] over first ≤ r < last."""
-    blocks = (last - first + 15) // 16  # few enough rows at a time for the prefetcher to follow
-    for block in range(blocks):
-        # Passes go up and down in turn, so each starts on the rows that are still in the cache.
-        start = first + 16 * (blocks - 1 - block if last % 2 else block)
-        stop = min(start + 16, last)
-        for i in range(0, p - 24, 32):
-            a, b = load(out, (row, i)), load(out, (row, i + 8))
-            c, d = load(out, (row, i + 16)), load(out, (row, i + 24))
-            for r in range(np.uint64(start), np.uint64(stop)):
-                w, s = weights[r, j], np.int64(r)
-                a, b = a - w * load(T, (s, i)), b - w * load(T, (s, i + 8))
-                c, d = c - w * load(T, (s, i + 16)), d - w * load(T, (s, i + 24))
-            store(out, (row, i), a)
-            store(out, (row, i + 8), b)
-            store(out, (row, i + 16), c)
-            store(out, (row, i + 24), d)
-        for i in range(p - p % 32, p, LANES):
-            a = load(out, (row, i))
-            for r in range(start, stop):
-                a -= weights[r, j] * load(T, (r, i))
-            store(out, (row, i), a)
 
 
 @inner

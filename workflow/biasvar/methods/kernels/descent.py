@@ -1,121 +1,173 @@
 """Minimises ½‖y − Xβ‖² + l1·‖β‖₁ + ½·l2·‖β‖² by coordinate descent, with Newton steps.
 
-The descent works on a small copy H of G that holds only the columns that have been needed.
+Eight neighbouring penalties descend together, one in each lane, on a working set of k columns.
+H is their Gram matrix. The state W[row, a, lane] is in the order in which they joined.
 """
 
 import numpy as np
 
-from biasvar.arrays import Array
+from biasvar.arrays import Array, Indices
 from biasvar.methods.kernels import allocating, inner, kernel
-from biasvar.methods.kernels.cholesky import (
-    DEPENDENT,
-    FIT,
-    OWN,
-    SIGN,
-    SLOPE,
-    enter,
-    leave,
-    need_row,
+from biasvar.methods.kernels.cholesky import DEPENDENT, need_row
+from biasvar.methods.kernels.lanes import (
+    LANES,
+    absolute,
+    aligned,
+    first_largest,
+    larger,
+    load,
+    smaller,
+    spread,
+    store,
+    total,
+    where,
 )
-from biasvar.methods.kernels.lanes import LANES, aligned, load, store
+from biasvar.methods.kernels.products import add_product, product
+from biasvar.methods.kernels.systems import factor, solve
 
 TOLERANCE = 1e-11  # of the optimality conditions, as a share of ‖xⱼ‖·‖y‖
 ROUNDING = 1e-15  # of Gβ, as a share of ‖xⱼ‖·Σ‖xᵢβᵢ‖
-ROUNDS = 5000
-BETA, CORRELATION, NORM, INVERSE, EARLIER, ALL = range(6)  # rows of the working state W
+ROUNDS = 20_000
+# Rows of W. STEP turns a change in β into the breach that caused it, and EVERY has all p columns.
+BETA, XTY, NORM, INVERSE, STEP, SHIFT, MOVE, REACH, EVERY = range(9)
+L1, L2, SLACK, WORST = range(4)  # rows of P, a number for each penalty
 
 
 @inner
-def _subtract(W: Array, row: int, amount: float, G: Array, j: int, p: int) -> None:
-    for i in range(0, p, LANES):
-        store(W, (row, i), load(W, (row, i)) - amount * load(G, (j, i)))
+def _sweep(W: Array, H: Array, k: int, P: Array) -> bool:
+    """Notes the worst breach of optimality that it met, and returns whether a sign changed."""
+    l1, worst, changed = load(P, (L1, 0)), spread(0), spread(0)
+    for first in range(0, k, LANES):
+        # Hβ for the next eight columns stays in registers, and moves up one with each step.
+        g0, g1, g2, g3, g4, g5, g6, g7 = product(H, first, W[BETA], 0, 0, k)
+        for a in range(first, min(first + LANES, k)):
+            beta, h = load(W, (BETA, a, 0)), H[a, a:]
+            pull = load(W, (XTY, a, 0)) + h[0] * beta - g0
+            target = (pull - smaller(larger(pull, 0 - l1), l1)) * load(W, (INVERSE, a, 0))
+            store(W, (BETA, a, 0), target)
+            change = target - beta
+            g0, g1, g2 = g1 + h[1] * change, g2 + h[2] * change, g3 + h[3] * change
+            g3, g4, g5 = g4 + h[4] * change, g5 + h[5] * change, g6 + h[6] * change
+            g6 = g7 + h[7] * change
+            worst = larger(worst, absolute(change) * load(W, (STEP, a, 0)))
+            changed += where(target * beta > 0, 0, absolute(change))
+    store(P, (WORST, 0), worst)
+    return total(changed) > 0
 
 
 @inner
-def _move(W: Array, H: Array, a: int, change: float, width: int) -> None:
-    W[BETA, a] += change
-    _subtract(W, CORRELATION, change, H, a, width)
+def _newton(W: Array, H: Array, k: int, P: Array, L: Array, bold: bool) -> bool:
+    """Go towards the optimum for the current signs. Returns whether a lane stopped short.
 
-
-@inner
-def _sweep(W: Array, H: Array, k: int, width: int, l1: float, l2: float) -> tuple[float, bool]:
-    """Returns the worst breach of optimality that it met, and whether a sign changed."""
-    worst, changed = 0.0, False
-    for a in range(k):
-        beta = W[BETA, a]
-        pull = W[CORRELATION, a] + H[a, a] * beta
-        target = (pull - min(max(pull, -l1), l1)) * W[INVERSE, a]
-        if target != beta:
-            worst = max(worst, abs(target - beta) * (H[a, a] + l2) / W[NORM, a])
-            changed |= target * beta <= 0
-            _move(W, H, a, target - beta, width)
-    return worst, changed
-
-
-@inner
-def _newton(
-    W: Array, H: Array, k: int, width: int, l1: float, l2: float, T: Array, S: Array
-) -> None:
-    """Go to the optimum for the current signs, dropping coefficients that reach 0 on the way."""
-    for a in range(width):
-        pull = W[CORRELATION, a] - l2 * W[BETA, a] - np.copysign(l1, W[BETA, a])
-        S[FIT, a], S[SLOPE, a], S[SIGN, a] = pull if W[BETA, a] != 0 else 0.0, 0.0, 0.0
-    size = 0
-    for a in range(k):
-        if W[BETA, a] != 0:
+    A lane stops where a coefficient reaches 0. A `bold` one goes on, and holds all such at 0.
+    """
+    l1, l2, share = load(P, (L1, 0)), load(P, (L2, 0)), spread(1)
+    for first in range(0, k, LANES):
+        sums = product(H, first, W[BETA], 0, 0, k)
+        for a in range(first, min(first + LANES, k)):
+            beta = load(W, (BETA, a, 0))
+            pull = load(W, (XTY, a, 0)) - sums[a - first] - l2 * beta
+            store(W, (MOVE, a, 0), pull - where(beta > 0, l1, 0 - l1))
             # With dependent columns the floor makes the step a long one along their null space.
-            square = H[a, a]
-            H[a, a] += max(l2, 10 * DEPENDENT * square)
-            size += enter(T, S, width, size, H, a, 1.0) > 0
-            H[a, a] = square
-    while True:
-        share, blocked = 1.0, -1
-        for a in range(k):
-            if S[SIGN, a] != 0 and l1 > 0 and 0 < -W[BETA, a] / S[FIT, a] < share:
-                share, blocked = -W[BETA, a] / S[FIT, a], a
-        for a in range(k):
-            if S[SIGN, a] != 0:
-                _move(W, H, a, -W[BETA, a] if a == blocked else share * S[FIT, a], width)
-            S[FIT, a] *= 1 - share
-        if blocked < 0:
-            return
-        leave(T, S, width, size, H, blocked)
-        size -= 1
+            shift = larger(l2, 10 * DEPENDENT * H[a, a])
+            store(W, (SHIFT, a, 0), where(beta == 0, np.inf, shift))
+    factor(L, H, k, W[SHIFT])
+    solve(L, k, W[MOVE])
+    for a in range(k):
+        reach = 0 - load(W, (BETA, a, 0)) / load(W, (MOVE, a, 0))
+        store(W, (REACH, a, 0), reach)
+        share = where(reach > 0, smaller(reach, share), share)
+    length = spread(1) if bold else share
+    for a in range(k):
+        beta = load(W, (BETA, a, 0))
+        moved = where(load(W, (REACH, a, 0)) == share, 0, beta + length * load(W, (MOVE, a, 0)))
+        store(W, (BETA, a, 0), where(moved * beta > 0, moved, 0))
+    return total(1 - length) > 0
 
 
 @inner
-def _settle(
-    W: Array, H: Array, k: int, l1: float, l2: float, y_norm: float, T: Array, S: Array
-) -> float:
-    """Optimise over the first k columns. Returns the tolerance that it met, or −1."""
-    width, earlier, spent = -(-k // LANES) * LANES, np.inf, 0.0
-    newton = 2 + k / 5  # its cost, in sweeps
+def _settle(W: Array, H: Array, k: int, P: Array, tolerance: float, L: Array) -> bool:
+    """Optimise over the working set. Returns whether every lane met the tolerance."""
+    earlier, spent = np.inf, 0
+    newton = 4 + k / 4  # its cost, in sweeps
+    bold = 3  # such steps can cycle, and without a ridge they can go very far
     for a in range(k):
-        W[INVERSE, a] = 1 / (H[a, a] + l2)
+        bold *= P[L2, 0] > 1e-3 * H[a, a]
+        curvature = H[a, a] + load(P, (L2, 0))
+        store(W, (INVERSE, a, 0), 1 / curvature)
+        store(W, (STEP, a, 0), curvature / load(W, (NORM, a, 0)))
     for _ in range(ROUNDS):
-        worst, changed = _sweep(W, H, k, width, l1, l2)
-        size = 0.0
+        changed, size = _sweep(W, H, k, P), spread(0)
         for a in range(k):
-            size += abs(W[BETA, a]) * W[NORM, a]
-        tolerance = TOLERANCE * y_norm + ROUNDING * size
-        if worst <= tolerance:
-            return tolerance
+            size += absolute(load(W, (BETA, a, 0))) * load(W, (NORM, a, 0))
+        store(P, (SLACK, 0), ROUNDING * size)
+        store(P, (WORST, 0), load(P, (WORST, 0)) / (tolerance + ROUNDING * size))
+        worst = P[WORST, first_largest(load(P, (WORST, 0)))]
+        if not worst > 1:
+            return True
         # Newton's step is taken when sweeps at their present rate would cost more, or already have.
         spent += 1
-        if spent > 2 * newton or (not changed and worst * (worst / earlier) ** newton > tolerance):
-            _newton(W, H, k, width, l1, l2, T, S)
-            worst, spent = np.inf, 0.0
+        if spent > 2 * newton or (not changed and worst * (worst / earlier) ** newton > 1):
+            while _newton(W, H, k, P, L, bold > 0):
+                pass
+            worst, spent, bold = np.inf, 0, bold - 1
         earlier = worst
-    return -1.0
+    return False
+
+
+@inner
+def _breaches(
+    W: Array, rows: Array, k: int, P: Array, Xty: Array, x_norms: Array, excess: Array
+) -> None:
+    """By how much each column breaks |xⱼᵀ(y − Xβ)| ≤ l1 in all lanes, as a share of ‖xⱼ‖."""
+    p = len(Xty)
+    for j in range(p):
+        store(W, (EVERY, j, 0), -Xty[j])
+    for first in range(0, k, 16):  # few enough rows at a time for the prefetcher to follow
+        for j in range(0, p, LANES):
+            add_product(W[EVERY], j, 0, rows, W[BETA], first, min(first + 16, k))
+    for j in range(p):
+        over = absolute(load(W, (EVERY, j, 0))) - load(P, (L1, 0))
+        over -= x_norms[j] * load(P, (SLACK, 0))
+        excess[j] = total(larger(over, 0)) / x_norms[j] if x_norms[j] > 0 else 0.0
+
+
+@inner
+def _level(excess: Array, room: int) -> tuple[float, float]:
+    """A level that about `room` columns exceed, or 0 if fewer are positive, and the largest."""
+    most = 0.0
+    for value in excess:
+        most = max(most, value)
+    low, level, high = 0.0, 0.0, most
+    for _ in range(8):
+        count = 0
+        for value in excess:
+            count += value > level
+        low, high = (level, high) if count > room else (low, level)
+        level = (low + high) / 2
+    return low, most
+
+
+@inner
+def _join(W: Array, H: Array, rows: Array, columns: Indices, k: int, G: Array, Xty: float) -> None:
+    """Make columns[k] part of the working set."""
+    j = columns[k]
+    for i in range(0, G.shape[1], LANES):
+        store(rows, (k, i), load(G, (j, i)))
+    for a in range(k + 1):
+        H[k, a] = H[a, k] = G[j, columns[a]]
+    store(W, (XTY, k, 0), Xty)
+    store(W, (NORM, k, 0), np.sqrt(G[j, j]))
 
 
 @allocating
-def _grown(H: Array, k: int) -> Array:
-    larger = aligned(2 * len(H), 2 * len(H))
-    for a in range(len(larger)):
-        for b in range(len(larger)):
-            larger[a, b] = H[a, b] if max(a, b) < k else 0.0
-    return larger
+def _grown(old: Array, rows: int, columns: int) -> Array:
+    """`old` with zeros below and to the right."""
+    new = aligned(rows, columns)
+    for a in range(rows):
+        for b in range(columns):
+            new[a, b] = old[a, b] if a < old.shape[0] and b < old.shape[1] else 0.0
+    return new
 
 
 @kernel(
@@ -138,55 +190,56 @@ def descend(
 
     Returns the value and replicate that did not converge, or (−1, −1).
     """
-    p, top = X.shape[1], len(l1) - 1
-    W, S, H, T = aligned(ALL + 1, p), aligned(OWN, p), _grown(aligned(20, 20), 0), aligned(41, 40)
-    columns, inside = np.empty(p, np.int64), np.empty(p, np.bool_)
+    p, values = X.shape[1], len(l1)
+    W = _grown(aligned(0, 0), (EVERY + 1) * p, LANES).reshape(EVERY + 1, p, LANES)
+    P, excess = aligned(WORST + 1, LANES), np.empty(p)
+    H, rows, L = aligned(0, 0), aligned(0, 0), W
+    columns, v, start = np.empty(p, np.int64), np.empty(LANES, np.int64), np.empty(LANES, np.int64)
     for r in range(len(Xty)):
-        k = 0
-        W[:], inside[:] = 0.0, False
-        for v in range(top, -1, -1):
-            # The path is nearly straight, so its last step predicts the next.
-            ahead = (
-                (l1[v] - l1[v + 1]) / (l1[v + 1] - l1[v + 2]) if v < top - 1 and l1[v] > 0 else 0.0
-            )
-            for a in range(k):
-                beta = W[BETA, a]
-                guess = beta + min(ahead, 1.0) * (beta - W[EARLIER, a])
-                W[EARLIER, a], W[BETA, a] = beta, guess if guess * beta > 0 else 0.0
-                if polish:
-                    W[BETA, a] = out[v, r, columns[a]]
-            tolerance, settled = 0.0, False
-            for _ in range(ROUNDS):
-                # Correlations are worked out afresh, for the columns left out too.
-                for i in range(0, p, LANES):
-                    store(W, (ALL, i), load(Xty, (r, i)))
-                for a in range(k):
-                    if W[BETA, a] != 0:
-                        _subtract(W, ALL, W[BETA, a], G, columns[a], p)
+        final = TOLERANCE * y_norms[r]
+        for low in range((values - 1) // LANES * LANES, -1, -LANES):
+            excess[:] = 0.0
+            for lane in range(LANES):
+                v[lane] = min(low + lane, values - 1)
+                P[L1, lane], P[L2, lane] = l1[v[lane]], l2[v[lane]]
+                start[lane] = v[lane] if polish else low + LANES
+                for j in range(p if start[lane] < values else 0):
+                    excess[j] += out[start[lane], r, j] != 0
+            # While columns are still joining, a rough optimum is enough to choose the next.
+            k, level, tolerance, starting = 0, 0.0, final if polish else np.inf, True
+            while True:
                 before = k
                 for j in range(p):
-                    given = out[v, r, j] if polish and not settled else 0.0
-                    breach = abs(W[ALL, j]) > l1[v] + tolerance * x_norms[j] and x_norms[j] > 0
-                    if not inside[j] and (given != 0 or (breach and (settled or not polish))):
-                        need_row(G, known, X, j)
-                        if k == len(H):
-                            H, T = _grown(H, k), aligned(2 * k + 1, 2 * k)
-                        columns[k], inside[j] = j, True
-                        for a in range(k + 1):
-                            H[k, a] = H[a, k] = G[j, columns[a]]
-                        W[NORM, k], W[BETA, k] = x_norms[j], given
-                        if given != 0:
-                            _subtract(W, ALL, given, G, j, p)
+                    if excess[j] > level:
+                        columns[k] = j
                         k += 1
-                if settled and k == before:
-                    break
+                if k > len(H):
+                    size = min((k + k // 4) // LANES * LANES + 32, p)
+                    # H has room on the right for the last step of a sweep.
+                    H, rows = _grown(H, size, size + LANES), _grown(rows, size, p)
+                    L = aligned(size, (size + 1) * LANES).reshape(size, -1, LANES)
+                for a in range(before, k):
+                    j = columns[a]
+                    need_row(G, known, X, j)
+                    _join(W, H, rows, columns, a, G, Xty[r, j])
+                    for lane in range(LANES):
+                        W[BETA, a, lane] = out[start[lane], r, j] if starting else 0.0
+                if k == before and not starting:
+                    if tolerance == final:
+                        break
+                    tolerance = final
+                if not _settle(W, H, k, P, tolerance, L):
+                    return v[first_largest(load(P, (WORST, 0)))], r
+                store(P, (SLACK, 0), load(P, (SLACK, 0)) + final)
+                _breaches(W, rows, k, P, Xty[r], x_norms, excess)
                 for a in range(k):
-                    W[CORRELATION, a] = W[ALL, columns[a]]
-                tolerance, settled = _settle(W, H, k, l1[v], l2[v], y_norms[r], T, S), True
-                if tolerance < 0:
-                    return v, r
-            for i in range(0, p, LANES):
-                store(out, (v, r, i), 0)
-            for a in range(k):
-                out[v, r, columns[a]] = W[BETA, a]
+                    excess[columns[a]] = 0.0
+                (level, most), starting = _level(excess, 24 + k // 4), False
+                if tolerance != final:
+                    tolerance = max(most / 20, 2 * final)
+            for lane in range(LANES):
+                for i in range(0, p, LANES):
+                    store(out, (v[lane], r, i), 0)
+                for a in range(k):
+                    out[v[lane], r, columns[a]] = W[BETA, a, lane]
     return -1, -1

@@ -10,13 +10,13 @@ from biasvar.methods.kernels.cholesky import (
     SIGN,
     SLOPE,
     begin_row,
-    combine,
     enter,
     leave,
     need_row,
     start,
 )
 from biasvar.methods.kernels.lanes import LANES, aligned, first_largest, load, spread, store, where
+from biasvar.methods.kernels.products import combine
 
 ROUNDING = 1e-13
 ILL_CONDITIONED = 1e-6

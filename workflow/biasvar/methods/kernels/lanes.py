@@ -15,7 +15,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 from biasvar.arrays import Array
-from biasvar.methods.kernels import allocating
+from biasvar.methods.kernels import allocating, inner
 
 LANES = 8
 DOUBLES, INTEGERS = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(ir.IntType(64), LANES)
@@ -118,6 +118,27 @@ def spread(typing: Any, x: Any) -> Any:
 @operation
 def where(typing: Any, mask: Any, a: Any, b: Any) -> Any:
     return VECTOR(mask, a, b), _lanewise(lambda builder, *arguments: builder.select(*arguments))
+
+
+@inner
+def larger(a: Any, b: Any) -> Any:
+    return where(a > b, a, b)
+
+
+@inner
+def smaller(a: Any, b: Any) -> Any:
+    return where(a < b, a, b)
+
+
+@inner
+def absolute(x: Any) -> Any:
+    return larger(x, 0 - x)
+
+
+@operation
+def root(typing: Any, x: Any) -> Any:
+    name = f"llvm.sqrt.v{LANES}f64"
+    return VECTOR(x), _lanewise(lambda builder, vector: _call(builder, name, DOUBLES, vector))
 
 
 @operation

@@ -1,7 +1,7 @@
 """Sums of a linear model's coefficients and of their products, in one pass through the cache."""
 
 from biasvar.arrays import Array
-from biasvar.methods.kernels import inner, kernel
+from biasvar.methods.kernels import kernel
 from biasvar.methods.kernels.lanes import (
     LANES,
     aligned,
@@ -12,41 +12,9 @@ from biasvar.methods.kernels.lanes import (
     total,
     where,
 )
+from biasvar.methods.kernels.products import add_product
 
 TILE = 64  # replicates at a time
-
-
-@inner
-def _add_product(out: Array, i: int, j: int, A: Array, B: Array, first: int, last: int) -> None:
-    """The 8×8 block of `out` at (i, j) gains Σₖ A[k, i:]ᵀ·B[k, j:], summed in registers."""
-    a, b, c, d = (
-        load(out, (i, j)),
-        load(out, (i + 1, j)),
-        load(out, (i + 2, j)),
-        load(out, (i + 3, j)),
-    )
-    e, f, g, h = (
-        load(out, (i + 4, j)),
-        load(out, (i + 5, j)),
-        load(out, (i + 6, j)),
-        load(out, (i + 7, j)),
-    )
-    for k in range(max(first, 0), last):
-        row, n = load(B, (k, j)), max(i, 0)  # max tells the compiler that no index wraps round
-        a, b, c, d = (
-            a + A[k, n] * row,
-            b + A[k, n + 1] * row,
-            c + A[k, n + 2] * row,
-            d + A[k, n + 3] * row,
-        )
-        e, f, g, h = (
-            e + A[k, n + 4] * row,
-            f + A[k, n + 5] * row,
-            g + A[k, n + 6] * row,
-            h + A[k, n + 7] * row,
-        )
-    for offset, sums in enumerate((a, b, c, d, e, f, g, h)):
-        store(out, (i + offset, j), sums)
 
 
 @kernel(
@@ -92,10 +60,10 @@ def add_coordinates(
                 )
             for j in range(0, width if len(Rt) else 0, LANES):
                 for t in range(0, count, LANES):
-                    _add_product(rotated, t, j, D.T, Rt, j, q)
+                    add_product(rotated, t, j, D.T, Rt, j, q)
             for j in range(0, width, LANES):
                 for i in range(0, j + 1, LANES):
-                    _add_product(scatter[v], i, j, rotated, rotated, 0, count)
+                    add_product(scatter[v], i, j, rotated, rotated, 0, count)
             for t in range(count):
                 square = spread(0)
                 for i in range(0, width, LANES):
