@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import partial, reduce
 from itertools import islice
 
@@ -54,7 +55,8 @@ def _sum_parts(
     with parallel_config("loky", inner_max_num_threads=1):
         # Memory maps would make the arrays read-only, which the kernels are not compiled for.
         workers = Parallel(n_jobs, return_as="generator", max_nbytes=None)
-    for sums in workers(delayed(_sum_part)(problem, block, part) for part in parts):
+    sent = copy(problem)  # another thread pickles it, while merging here fills its caches
+    for sums in workers(delayed(_sum_part)(sent, block, part) for part in parts):
         if progress:
             progress(int(sums.counts.sum()))
         yield sums
