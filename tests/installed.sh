@@ -23,5 +23,7 @@ for example in smoothing shrinkage study; do
     PATH=/usr/bin:/bin env/bin/biasvar run "$example.yaml" --out results
     test -s "results/$example/report.html"
 done
+env/bin/biasvar run study.yaml --out results -- --report "$work/snakemake.html"
+test -s snakemake.html
 if grep -E ',(fail|undecided|not applicable),' results/{smoothing,shrinkage}/checks.csv; then exit 1; fi
 test -z "$(find env -newer installed -type f)" # nothing was written into the installation
