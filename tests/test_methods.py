@@ -311,3 +311,13 @@ def test_smoothing_spline_on_random_x_against_sixty_digits():
     assert_allclose(
         predictions("smoothing_spline", x, y, {"lambda": [lam]})[0], Y.astype(float), atol=1e-11
     )
+
+
+@pytest.mark.parametrize("units", [[1e12, 1, 1e-3], [1e-9, 1e9, 1], [1, 1e5, 0]])
+@pytest.mark.parametrize("kind", ["least_squares", "ridge", "lasso"])
+def test_least_squares_does_not_depend_on_the_columns_units(kind, units):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(40, 3)) * np.sign(units), rng.normal(size=40)
+    grid = None if kind == "least_squares" else {"lambda": [0]}
+    fit = predictions(kind, X * units, y, grid, intercept=False)[0]
+    assert_allclose(fit, X @ np.linalg.lstsq(X, y)[0], atol=1e-11)

@@ -4,10 +4,20 @@ from functools import cached_property
 
 import numpy as np
 
-from biasvar.arrays import Array
+from biasvar.arrays import Array, one_thread
 
 # The Gram matrix is several times quicker than Z itself, and loses log₁₀ cond(ZᵀZ) digits.
 GRAM_CONDITION = 1e4
+
+
+def _graded(Z: Array, norms: Array) -> tuple[Array, Array, Array]:
+    """Jacobi's method, which loses nothing to columns in very different units."""
+    from scipy.linalg.lapack import dgejsv
+
+    with one_thread():  # again, for SciPy's BLAS
+        d, U, V, scales, *_ = dgejsv(Z, joba=0, jobu=0, jobv=0)
+    rank = np.linalg.matrix_rank(Z[:, norms > 0] / norms[norms > 0])
+    return np.ascontiguousarray(U[:, :rank]), d[:rank] * scales[0] / scales[1], V[:, :rank]
 
 
 class SVD:
@@ -26,6 +36,9 @@ class SVD:
         if squares[0] > squares[-1] / GRAM_CONDITION > 1e-290:
             d, short = np.sqrt(squares[::-1]), short[:, ::-1].copy()
             return (None, d, short) if self._tall else (short, d, Z.T @ (short / d))
+        norms = np.linalg.norm(Z, axis=0)
+        if self._tall and norms.max() > GRAM_CONDITION * norms[norms > 0].min(initial=np.inf):
+            return _graded(Z, norms)
         U, d, Vt = np.linalg.svd(Z, full_matrices=False)
         rank = np.count_nonzero(d > np.finfo(float).eps * max(Z.shape) * d[0])
         return U[:, :rank], d[:rank], Vt[:rank].T
@@ -51,7 +64,7 @@ class SVD:
     @cached_property
     def _inverse(self) -> Array | None:
         try:
-            inverse = np.linalg.inv(self._gram)
+            inverse: Array = np.linalg.inv(self._gram).astype(float, copy=False)
         except np.linalg.LinAlgError:
             return None
         size = np.linalg.norm(self._gram, 1)
