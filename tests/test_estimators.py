@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 import biasvar
 from biasvar import FitError, StudyError, decompose
+from biasvar.methods.estimator import Estimator
 from helpers import by_source, predictions
 
 X = np.random.default_rng(0).normal(size=(40, 3))
@@ -251,3 +252,14 @@ def test_a_result_shows_itself():
 def test_bad_arguments(arguments, options, message):
     with pytest.raises(StudyError, match=message):
         decompose(*arguments, **options)
+
+
+def test_an_estimator_that_hides_its_arguments_is_named():
+    class Forgetful(RegressorMixin, BaseEstimator):
+        def __init__(self, a=1):
+            self.a_ = a
+
+    with pytest.raises(StudyError, match="Forgetful cannot be cloned"):
+        decompose(Forgetful(), [1, 2, 3], "x", 1)
+    with pytest.raises(StudyError, match="Forgetful cannot be cloned"):
+        Estimator.from_spec({"kind": Forgetful(), "values": [None]})

@@ -45,6 +45,9 @@ def plan(tmp_path, text, **config):
         ("{sd: 1}", "{sd: 1, sd: 2}", 'line 6: repeated key "sd"'),
         ("{sd: 1}", "{sd: .nan}", "scenarios.s.noise.sd: nan is not a finite number"),
         ("{sd: 1}", "{sd: 0,5}", "write decimals with a point"),
+        ("replicates: 100", "replicates: 10.000", "line 1: 10.000 may have a thousands mark"),
+        ("[1e-3, 1]", "[0,5, 1,25, 10]", "line 8: is 0,5 one number or two?"),
+        ("[1e-3, 1]", "[100, 1,000]", "line 8: is 1,000 one number or two?"),
         ("{sd: 1}", "{sd: x1}", "scenarios.s.noise.sd: it is -"),
         ("{sd: 1}", "{sd: 1, snr: 1}", "scenarios.s.noise: give sd or snr, not both"),
         ("{sd: 1}", "{}", "scenarios.s.noise: give sd or snr"),
@@ -302,3 +305,15 @@ def test_text_and_numbers_that_are_easy_to_misread(tmp_path):
 
 def test_a_stray_word_is_a_usage_error():
     assert CliRunner().invoke(main, ["run", "study.yaml", "results"]).exit_code == 2
+
+
+@pytest.mark.parametrize("numbers", ["[1,2,3]", "[1,2,\n  3]", "[1.000, 2.000,3.000]"])
+def test_lists_with_one_meaning_are_read(tmp_path, numbers):
+    assert read_document(save(tmp_path, f"a: {numbers}")) == {"a": [1, 2, 3]}
+
+
+def test_the_response_is_no_predictor(tmp_path):
+    (tmp_path / "d.csv").write_text("a,y\n1,2\n2,3\n4,3\n")
+    study = STUDY.replace("normal, n: 20, p: 3", "file, path: d.csv, columns: [a, Y]")
+    with pytest.raises(StudyError, match="columns: 'y' is the response"):
+        plan(tmp_path, study.replace(SIGNAL, "{fitted: {response: y, kind: least_squares}}"))

@@ -36,7 +36,9 @@ class Result(Tables):
 
         pairs = [(s, m) for s, m in self._pairs if scenario in (None, s) and method in (None, m)]
         if not pairs:
-            self.rows(scenario or "", method or "")  # raises, naming what there is
+            for place, (key, name) in enumerate({"scenario": scenario, "method": method}.items()):
+                if name not in (None, *(known := dict.fromkeys(p[place] for p in self._pairs))):
+                    raise StudyError(f"there is no {key} '{name}'; {suggest(name, known)}")
         return overview(self, pairs, language)
 
     def _shown(self) -> pd.DataFrame:

@@ -91,9 +91,12 @@ def method_of(method: Any, params: Mapping[str, Any] | None, **options: Any) -> 
 
     from sklearn.base import clone
 
+    from biasvar.methods.estimator import require_clonable
+
     regressor = method() if isinstance(method, type) else method
     if not hasattr(regressor, "get_params"):
         raise StudyError("must be a built-in's name or a scikit-learn regressor", "method")
+    require_clonable(regressor)
     with under("params"):
         for key in (params or {}).keys() - (known := regressor.get_params()).keys():
             raise StudyError(f"unknown key; {suggest(key, known)}", key)

@@ -20,6 +20,17 @@ from biasvar.methods.imports import build, look_in
 from biasvar.methods.stages import is_staged, staged_predictions
 
 
+def require_clonable(regressor: Any) -> None:
+    try:
+        clone(regressor)
+    except (AttributeError, RuntimeError, TypeError) as error:
+        raise StudyError(
+            f"{type(regressor).__name__} cannot be cloned ({error}); __init__ must store each "
+            "argument, unchanged, under its own name",
+            "kind",
+        ) from None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Estimator(Method):
     """f̂ = clone(regressor).fit(X, y).predict, afresh for each replicate and grid value."""
@@ -35,6 +46,7 @@ class Estimator(Method):
             regressor = build({"kind": regressor, "params": spec["params"]})
         if not (isinstance(regressor, BaseEstimator) and _is_regressor(regressor)):
             raise StudyError(f"{type(regressor).__name__} is not a scikit-learn regressor", "kind")
+        require_clonable(regressor)
         return cls(
             parameter=spec["parameter"],
             values=tuple(values),
@@ -57,7 +69,7 @@ class Estimator(Method):
         for value in self.values:
             model = clone(self.regressor)
             if self.parameter:
-                model.set_params(**{self.parameter: build(value)})
+                require_clonable(model.set_params(**{self.parameter: build(value)}))
             candidates.append(model.set_params(**dict.fromkeys(_named(model, "n_jobs"), 1)))
         return candidates
 

@@ -58,9 +58,7 @@ def build_scenario(spec: Spec, rehearse: bool = False) -> Scenario:
         rng = RStream(spec["seed"]) if spec["rng"] == "r" else np.random.default_rng(spec["seed"])
         signal = spec["signal"]
         with under("design"):
-            table = _table(
-                spec["design"], rng, signal.get("fitted", {}).get("response", signal.get("column"))
-            )
+            table = _table(spec["design"], rng, signal)
         X, names, _ = table
         with under("signal.coefficients"):
             beta = (
@@ -105,7 +103,7 @@ def _check_combination(spec: Spec) -> None:
         raise StudyError("give sd or snr", "noise")
 
 
-def _table(design: Spec, rng: designs.Source, response: str | None = None) -> Table:
+def _table(design: Spec, rng: designs.Source, signal: Spec) -> Table:
     if design["kind"] in designs.DRAWN:
         within_limit(design["n"] * design["p"], "numbers in a design")
         return Table(designs.draw(design, rng)[0])
@@ -123,11 +121,14 @@ def _table(design: Spec, rng: designs.Source, response: str | None = None) -> Ta
     from biasvar.scenarios.datafile import open_table
 
     file = open_table(design)
+    response = signal.get("fitted", {}).get("response", signal.get("column"))
     response = response and file.column_name(response)
     with under("columns"):
         names = [file.column_name(name) for name in design.get("columns", ())]
         if len(set(names)) < len(names):
             raise StudyError("a column is listed twice")
+        if response in names and "fitted" in signal:
+            raise StudyError(f"'{response}' is the response, so it cannot be a predictor")
     names = names or [name for name in file.names if name != response]
     if not names:
         raise StudyError("the file has no column left for a predictor")
@@ -145,7 +146,7 @@ def _evaluation_rows(spec: Spec, table: Table, few: bool) -> Array:
         where = {**where, "n": 2} if few else where
     elif table.names and where.get("header", True):
         where = {"columns": table.names, **where}
-    X, names, _ = _table(where, generator(spec["seed"], Stream.EVALUATION))
+    X, names, _ = _table(where, generator(spec["seed"], Stream.EVALUATION), {})
     if X.shape[1] != p:
         raise StudyError(f"has {X.shape[1]} predictors, but the design has {p}")
     if where["kind"] == "values" and names and table.names:

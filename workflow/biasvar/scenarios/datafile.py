@@ -16,13 +16,12 @@ from biasvar.arrays import Array, Spec
 from biasvar.errors import StudyError, suggest
 from biasvar.limits import within_limit
 from biasvar.scenarios.formula import find_name
-from biasvar.scenarios.headers import are_row_names, header_row, separator
-from biasvar.scenarios.numerals import decimal_mark, to_numbers
+from biasvar.scenarios.headers import are_row_names, header_row, refuse_totals, separator
+from biasvar.scenarios.numerals import SPACED, decimal_mark, to_numbers
 from biasvar.study.document import read_bytes
 
 # What R, readr and pandas call a column of row names.
 ROW_NAMES = re.compile(r"|Unnamed: 0(\.\d+)?|\.\.\.1")
-TOTALS = re.compile(r"(grand )?total[ei]?:?|sum(ma)?|somma|ukupno:?|zbroj", re.IGNORECASE)
 HEAD = 200  # rows in which the header is looked for
 
 
@@ -34,6 +33,8 @@ class DataFile:
         self._sep = ""
         self._fields: list[int] = []  # in each line of a CSV file
         content = read_bytes(path, "bytes in a data file")
+        if content.startswith(b"\xd0\xcf\x11\xe0") or b"mimetypeapplication/" in content[:60]:
+            raise StudyError(f"{self._name} is an xls or ods workbook; save it as xlsx or CSV")
         try:
             if content.startswith(b"PAR1"):
                 self._cells = _parquet(content)
@@ -120,14 +121,13 @@ class DataFile:
         cells = cells.iloc[at + 1 :]
         if short and self._sep != "," and are_row_names(cells.iloc[:, 0]):
             names = ["", *names[:-1]]  # R's write.table gives its row names no header cell
-        for cell in cells.tail(1).to_numpy().ravel():
-            if TOTALS.fullmatch(str(cell)):
-                raise StudyError(f"{self._name}, row {cells.index[-1]}: delete this row of totals")
+        refuse_totals(cells, self._name)
         for j, name in enumerate(names[1:], 1):
             if not name and len(rows := cells.index[cells.iloc[:, j] != ""]):
                 raise StudyError(
                     f"{self._name}, row {rows[0]}: column {j + 1} has a value but no name; "
-                    "name it, or set `sep` or `skip` if the table is read wrongly"
+                    "name it, or set `sep` or `skip` if the table is read wrongly (R's write.table "
+                    "needs row.names = FALSE)"
                 )
         return cells.set_axis(names, axis=1)
 
@@ -137,7 +137,9 @@ def _stripped(column: pd.Series) -> pd.Series:
         return pd.Series(
             [c.strip() if isinstance(c, str) else c for c in column], column.index, object
         )
-    return column.fillna("").str.strip()
+    column = column.fillna("").str.strip()
+    spaced = column.str.fullmatch(SPACED)
+    return column.mask(spaced, column[spaced].str.replace(r"[^-+−.,0-9]", "", regex=True))
 
 
 def _parquet(content: bytes) -> pd.DataFrame:

@@ -11,10 +11,11 @@ from biasvar.arrays import Spec
 from biasvar.errors import StudyError
 from biasvar.scenarios.numerals import MISSING, NUMERAL
 
-# What R, readr and pandas call a column of row names.
-ROW_NAMES = re.compile(r"|Unnamed: 0(\.\d+)?|\.\.\.1")
-TOTALS = re.compile(r"(grand )?total[ei]?:?|sum(ma)?|somma|ukupno:?|zbroj", re.IGNORECASE)
-HEAD = 200  # rows in which the header is looked for
+TOTALS = re.compile(
+    r"(grand |sub|sve)?(tot|total[ei]?|sum|summa|somma|ukupno|ukupni|zbroj|mean|average|media"
+    r"|prosjek)\b.*",
+    re.IGNORECASE,
+)
 
 
 def separator(lines: list[str], options: Spec) -> str:
@@ -63,3 +64,14 @@ def header_row(top: list[list[str]], lines: pd.Index, file: str) -> int:
 def are_row_names(column: pd.Series) -> bool:
     counted = column.str.fullmatch("[0-9]+").all() and (np.diff(column.astype(int)) == 1).all()
     return bool(counted or not column.str.fullmatch(NUMERAL).any())
+
+
+def refuse_totals(cells: pd.DataFrame, file: str) -> None:
+    """A label that other rows share is a category, such as an Italian school's `Media`."""
+    last = cells.tail(3)
+    for i, j in np.ndindex(last.shape):
+        if TOTALS.fullmatch(str(cell := last.iat[i, j])) and (cells.iloc[:, j] == cell).sum() == 1:
+            raise StudyError(
+                f"{file}, row {last.index[i]}: delete this row of totals, or if it is data, "
+                f"rename '{cell}'"
+            )

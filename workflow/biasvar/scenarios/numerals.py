@@ -7,7 +7,8 @@ from biasvar.arrays import Array
 from biasvar.errors import StudyError
 
 NUMERAL = r"[-+−]?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?"
-MISSING = {"", "na", "n/a", "nan", "null", "none", "#n/a", "n.d.", "nd", "-"}
+SPACED = "[-+−]?[1-9][0-9]{0,2}(?:[\u00a0\u202f][0-9]{3})+(?:[.,][0-9]*)?"  # as 33 198,78
+MISSING = {"", "na", "n/a", "nan", "null", "none", "#n/a", "n.d.", "nd", "-", "<na>"}
 
 
 def _grouped(mark: str) -> str:

@@ -13,6 +13,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from biasvar.errors import StudyError, under
 from biasvar.limits import LIMITS, within_limit
+from biasvar.study.habits import refuse_doubtful_numbers
 
 
 def read_bytes(path: Path, limit: str) -> bytes:
@@ -43,7 +44,11 @@ def read_document(path: Path) -> dict[str, Any]:
     yaml.max_depth = LIMITS["levels of nesting"]
     try:
         with warnings.catch_warnings(action="ignore"):
-            document = yaml.load(text)
+            root = yaml.compose(text)
+            refuse_doubtful_numbers(root)
+            document = root and yaml.constructor.construct_document(root)
+    except StudyError:
+        raise
     except MaxDepthExceededError:
         raise StudyError(f"too many levels of nesting: the limit is {yaml.max_depth}") from None
     except MarkedYAMLError as error:
