@@ -291,7 +291,7 @@ def linear_smoothers():
 
 def random_designs():
     for kind in METHODS:
-        for n, p, replicates in ((50, 30, 1000), (500, 100, 300)):
+        for n, p, replicates in ((50, 30, 1000), (500, 100, 1000)):
             p = {"knn": 5, "polynomial": 1, "smoothing_spline": 1, "kernel": 1}.get(kind, p)
             replicates //= 10 if kind in LAZY else 1
             yield named(compare, kind, n, p, replicates, setting="random", target=3)

@@ -75,7 +75,7 @@ def test_ctrl_c(tmp_path, undisturbed):
     os.killpg(run.pid, signal.SIGINT)
     message = run.communicate(timeout=120)[1]
     assert run.returncode == 1
-    assert "Finished fits are kept" in message
+    assert "interrupted\nFinished fits are kept" in message
     assert "Traceback" not in message
     assert_resumes(tmp_path, undisturbed)
 

@@ -220,5 +220,7 @@ def test_the_winner_is_chosen_by_the_paired_difference():
         summary = Tables(table, jackknife, None).summary
         assert summary.best.tolist() == [True, False]
         assert summary.gap[1] >= 0
-        decided += summary.mse[0] > summary.mse[1]
+        assert summary.gap[1] == pytest.approx(summary.mse[1] - summary.mse[0])
+        assert set(summary.source) == {"simulated"}
+        decided += both[1].summary.mse[0] > both[0].summary.mse[0]
     assert decided

@@ -194,3 +194,19 @@ def test_rounding_follows_the_standard_error():
     assert rounded(-1e-7, 0.002) == "0.0000 ± 0.0020"
     assert rounded(0.47340123, float("nan")) == "0.47340"
     assert rounded(1e-30, float("nan"), size=0.6) == "0"
+
+
+def test_repeated_x_a_wild_grid_and_a_projector(visit, tmp_path):
+    design = {"kind": "values", "values": [1, 2, 3, 3, 3, 3, 4, 5]}
+    scenario = {"design": design, "signal": {"formula": "30 * x"}, "noise": {"sd": 1}}
+    ridge = {"kind": "ridge", "grid": {"lambda": [0, 1, 10, 100, 1000]}}
+    methods = {"a long name " * 4 + "for ridge": ridge, "lasso": ridge | {"kind": "lasso"}}
+    save(tmp_path, small_study(scenarios={"s": scenario}, methods=methods))
+    biasvar_run(tmp_path, "--language", "hr")
+    page = visit(tmp_path / "out" / "study")
+    bars = page.evaluate("[byId('pointwise').data[1].x, byId('pointwise').data[1].y]")
+    leverage = [1 / 8 + (x - 3) ** 2 / 10 for x in range(1, 6)]
+    assert bars == [[1, 2, 3, 4, 5], pytest.approx(leverage)]
+    assert page.is_checked("#log")
+    page.set_viewport_size({"width": 1024, "height": 768})
+    assert page.eval_on_selector("#answer .scroll", "box => box.scrollWidth <= box.clientWidth")

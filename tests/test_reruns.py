@@ -228,10 +228,7 @@ def test_other_peoples_files_and_studies_are_left_alone(project):
     mine.parent.mkdir()
     mine.write_text("the user's")
     save(project.folder, small_study(), "second")
-    assert (
-        "not written by biasvar"
-        in biasvar_run(project.folder, study="second.yaml", fails=True).stderr
-    )
+    assert "is in the way" in biasvar_run(project.folder, study="second.yaml", fails=True).stderr
     assert mine.read_text() == "the user's"
 
 

@@ -1,7 +1,7 @@
 """The tables of a study, and the comparisons that can be read from them."""
 
-from collections.abc import Callable
-from functools import cached_property, reduce
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -147,6 +147,11 @@ class Tables:
         rows = self.table.iloc[self._pairs[scenario, method]]
         return rows[rows.source == source] if source else rows.drop_duplicates("label")
 
+    def common_source(self, scenario: str, methods: Iterable[str]) -> str:
+        """Exact rows are compared only with each other: a simulation shares its luck among all."""
+        exact = all((self.rows(scenario, method).source == "exact").all() for method in methods)
+        return "exact" if exact else "simulated"
+
     def setting(self, row: Any) -> tuple[str, str]:
         """A row's parameter and label, a relative λ told from an absolute one."""
         relative = self._left_out[row.scenario, row.method, row.label].relative
@@ -196,14 +201,16 @@ class Tables:
         """Each method's best setting if f were known, and its tuned row, against the winner."""
         lines = []
         for scenario, methods in pd.DataFrame(list(self._pairs)).groupby(0, sort=False)[1]:
-            best = [self.row(str(scenario), method) for method in methods]
-            # Paired, as the gaps are: an exact mse and a simulated one differ by chance too.
-            winner = reduce(lambda a, b: b if self._difference(b, a).estimate < 0 else a, best)
-            for row in sorted(
-                best, key=lambda row: (row is not winner, self._difference(row, winner))
-            ):
+            source = self.common_source(str(scenario), methods)
+            oracles = (self.row(str(scenario), method) for method in methods)
+            best = [self.row(row.scenario, row.method, row.label, source) for row in oracles]
+            best.sort(key=lambda row: row.mse)
+            winner = best[0]
+            for row in best:
                 own = self.rows(row.scenario, row.method)
-                edge = own.value.count() > 1 and row.value in (own.value.min(), own.value.max())
+                floor = 1 if row.parameter == "k" else 0  # nothing lies beyond it
+                ends = {own.value.min(), own.value.max()} - {floor}
+                edge = own.value.count() > 1 and row.value in ends
                 for shown in [row, *(tuned for _, tuned in own[own.label == TUNED].iterrows())]:
                     gap, se = self._difference(shown, winner)
                     lines.append(

@@ -1,6 +1,7 @@
 """The one style: panels, colours, legends and axes that every figure shares."""
 
 import io
+import re
 import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,7 +30,16 @@ def styled(own: dict[str, str]) -> Iterator[None]:
 
 def text(words: str, width: int = 0) -> str:
     """Users' text stays text: a pair of dollars would start mathematics."""
-    return (textwrap.fill(words, width) if width else words).replace("$", r"\$")
+    if width:  # a line may break between the keys of name[key=1,key=2]
+        words = textwrap.fill(re.sub(r"(?<=\S)(?=\[)|(?<=,)(?=[a-z_.0-9]+=)", " ", words), width)
+    return words.replace("$", r"\$")
+
+
+def shortened(words: str, length: int) -> str:
+    """Without the middle, as copies differ at their ends; a nested estimator by its class."""
+    words = re.sub(r"kind: (?:\w+\.)*", "", words)
+    half = length // 2
+    return words if len(words) <= length else f"{words[:half]}…{words[1 - half :]}"
 
 
 def colour(name: str) -> Any:
@@ -99,9 +109,16 @@ def log_axis(ax: Axes, which: str) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
+def needs_log(mse: Any) -> bool:
+    """Whether a few huge errors would flatten the others, and those are not rounding error."""
+    return bool(1e-20 * mse.max() < mse.min() < mse.max() / 50)
+
+
 def is_geometric(values: Any) -> bool:
-    """Whether these values are more evenly spaced on a log scale."""
+    """Whether these values, but for a 0, are more evenly spaced on a log scale."""
     values = np.unique(values)
+    if len(values) > 3 and values[0] == 0 and values[-1] >= 100 * values[1]:
+        values = values[1:]
     if len(values) < 3 or values[0] <= 0 or values[-1] < 8 * values[0]:
         return False
     steps, ratios = np.diff(values), np.diff(np.log(values))
@@ -109,7 +126,12 @@ def is_geometric(values: Any) -> bool:
 
 
 def number_axis(ax: Axes, values: Any) -> None:
-    if is_geometric(values):
+    if is_geometric(values) and min(values) == 0:
+        least = 10 ** np.floor(np.log10(np.unique(values)[1]))
+        ax.set_xscale("symlog", linthresh=least, linscale=0.9)
+        ax.set_xlim(-least / 4, 1.5 * max(values))
+        ax.xaxis.set_major_formatter(lambda value, _: f"{value:g}")
+    elif is_geometric(values):
         log_axis(ax, "x")
     elif np.all(np.mod(values, 1) == 0):
         ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
@@ -117,4 +139,4 @@ def number_axis(ax: Axes, values: Any) -> None:
 
 def category_axis(ax: Axes, labels: list[str]) -> None:
     shown = range(0, len(labels), -(-len(labels) // 8))
-    ax.set_xticks(shown, [text(label_[:40], 12) for label_ in (labels[i] for i in shown)])
+    ax.set_xticks(shown, [text(shortened(label_, 36), 12) for label_ in (labels[i] for i in shown)])

@@ -1,6 +1,6 @@
 """Which figures a study gets: its own, checked, or else a default set. Nothing here draws."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from biasvar.arrays import Spec
@@ -138,7 +138,7 @@ def short(path: str) -> str:
 
 
 def _default_set(study: Spec) -> Iterator[tuple[str, Spec]]:
-    """Overviews first, since a large study gets only the first few."""
+    """Overviews and trade-offs first, since a large study gets only the first few."""
     scenarios, methods = study["scenarios"], study["methods"]
     for base in dict.fromkeys(entry["base"] for entry in scenarios.values()):
         names = [name for name, entry in scenarios.items() if entry["base"] == base]
@@ -163,15 +163,17 @@ def _default_set(study: Spec) -> Iterator[tuple[str, Spec]]:
     shown = list(scenarios)
     if len(shown) > 6:
         shown = [shown[0], shown[len(shown) // 2], shown[-1]]
+
+    def of_pairs(kind: str, name: str, own: Iterable[str]) -> list[tuple[str, Spec]]:
+        figure = {"kind": kind, "scenario": name}
+        stem = f"{kind}_{scenarios[name]['slug']}"
+        return [(f"{stem}_{methods[m]['slug']}", figure | {"method": m}) for m in own]
+
     for name in shown:
         yield f"best_{scenarios[name]['slug']}", {"kind": "best", "scenario": name}
+        yield from of_pairs("tradeoff", name, gridded)
     for name in shown:
         if scenarios[name]["p"] == 1:
-            yield (
-                f"signal_{scenarios[name]['slug']}",
-                {"kind": "signal", "scenario": name, "noise": True},
-            )
-        for method, entry in methods.items():
-            for kind in ["tradeoff"] * (method in gridded) + ["fits"]:
-                figure = {"kind": kind, "scenario": name, "method": method}
-                yield f"{kind}_{scenarios[name]['slug']}_{entry['slug']}", figure
+            signal = {"kind": "signal", "scenario": name, "noise": True}
+            yield f"signal_{scenarios[name]['slug']}", signal
+        yield from of_pairs("fits", name, methods)

@@ -19,9 +19,11 @@ from biasvar.study.labels import TUNED
 PARTS = {"mse": c.INK, "bias2": c.BIAS, "variance": c.VARIANCE}
 
 
-def _grid_rows(tables: Tables, scenario: str, method: str) -> tuple[pd.DataFrame, pd.Series]:
+def _grid_rows(
+    tables: Tables, scenario: str, method: str, source: str | None = None
+) -> tuple[pd.DataFrame, pd.Series]:
     """The grid's rows in drawing order, and their places along the axis."""
-    rows = tables.rows(scenario, method)
+    rows = tables.rows(scenario, method, source)
     rows = rows[rows.label != TUNED]
     if rows.value.isna().any():
         return rows, pd.Series(np.arange(len(rows)), rows.index)
@@ -30,7 +32,7 @@ def _grid_rows(tables: Tables, scenario: str, method: str) -> tuple[pd.DataFrame
 
 
 def _title(words: Words, scenario: str, method: str) -> str:
-    return text(f"{words.name(method)} · {words.name(scenario)}", 40)
+    return text(" · ".join(c.shortened(words.name(name), 80) for name in (method, scenario)), 40)
 
 
 def _two_se(rows: Any, part: str) -> Any:
@@ -42,12 +44,13 @@ def _tradeoff_panel(canvas: Canvas, ax: Axes, tables: Tables, scenario: str, met
     if len(rows) == 1:
         _best_panel(canvas, ax, tables, scenario, [method])
         return
+    ordered = rows.value.count() > 1  # as with depths 2, 4 and none
     for part, name in PARTS.items():
-        marker = "o" if len(rows) < 12 else None
-        canvas.key(
-            getattr(words, part), ax.plot(x, rows[part], color=colour(name), marker=marker, ms=5)
-        )
-        if (band := _two_se(rows, part)).any():
+        style = "o" * int(len(rows) < 12 or not ordered) + "-" * int(ordered)
+        canvas.key(getattr(words, part), ax.plot(x, rows[part], style, color=colour(name), ms=5))
+        if (band := _two_se(rows, part)).any() and not ordered:
+            ax.vlines(x, rows[part] - band, rows[part] + band, colour(name), alpha=0.25, lw=8)
+        elif band.any():
             ax.fill_between(
                 x, rows[part] - band, rows[part] + band, color=colour(name), alpha=0.25, lw=0
             )
@@ -67,8 +70,12 @@ def _tradeoff_panel(canvas: Canvas, ax: Axes, tables: Tables, scenario: str, met
 
 
 def _scale(ax: Axes, mse: pd.Series, log: bool = False) -> None:
-    """A few huge errors would flatten all the others, so they get a log scale."""
-    if mse.min() > 0 and (log or mse.max() > 50 * mse.min()):
+    if c.needs_log(mse) or (log and mse.min() > 0):
+        for line in ax.lines:  # an estimate of bias² below 0 is a gap, not a spike
+            heights = np.asarray(line.get_ydata(), float)
+            line.set_ydata(np.where(heights > 0, heights, np.nan))
+        for band in ax.collections:
+            band.set_alpha(0.12 if band.get_alpha() else None)
         ax.set_ylim(max(mse.min() / 30, ax.dataLim.minposy / 1.5), mse.max() * 1.5)
         c.log_axis(ax, "y")
     else:
@@ -156,8 +163,9 @@ def _best_panel(
         canvas.key(
             words.band, ax.errorbar(rows.mse, y, xerr=se, fmt="none", color=colour(c.INK), lw=1.4)
         )
-    names = [words.method_at(row.method, *tables.setting(row)) for row in rows.itertuples()]
-    ax.set_yticks(y, [text(name[:70], 36) for name in names])
+    names = [(words.name(r.method), words.setting(*tables.setting(r))) for r in rows.itertuples()]
+    short_names = ([c.shortened(part, 36) for part in name if part] for name in names)
+    ax.set_yticks(y, [text(("\n" if sum(map(len, n)) > 34 else ", ").join(n)) for n in short_names])
     ax.set(xlabel=words.mse, title=text(words.name(scenario), 40))
     ax.locator_params(axis="x", nbins=5)
     ax.grid(axis="x")
@@ -166,7 +174,7 @@ def _best_panel(
 
 def best(run: Run, words: Words, figure: Spec) -> Figure:
     bars = sum(1 + ("tune" in run.study["methods"][name]["spec"]) for name in figure["methods"])
-    canvas = Canvas(words, 1, (1.6,), tall=min(0.45 + 0.11 * bars, 10))
+    canvas = Canvas(words, 1, (1.6,), tall=min(0.45 + 0.13 * bars, 10))
     _best_panel(canvas, canvas.axes[0], run.tables, figure["scenario"], figure["methods"])
     return canvas.finish()
 
@@ -176,6 +184,8 @@ def _method_lines(canvas: Canvas, ax: Axes, lines: dict[str, pd.DataFrame], x: s
         style |= (
             {"markevery": -(-len(rows) // 16)} if len(rows) > 1 else {"markersize": 9, "ls": ""}
         )
+        if x != "x" and rows.value.count() < 2:  # categories have no order
+            style["ls"] = ""
         canvas.key(canvas.words.name(name), ax.plot(rows[x], rows[y], **style))
         if (se := _two_se(rows, y)).any():
             ax.errorbar(rows[x], rows[y], se, fmt="none", color=style["color"], lw=1)
@@ -184,7 +194,8 @@ def _method_lines(canvas: Canvas, ax: Axes, lines: dict[str, pd.DataFrame], x: s
 def compare(run: Run, words: Words, figure: Spec) -> Figure:
     canvas = Canvas(words, len(figure["scenarios"]))
     for ax, scenario in zip(canvas.axes, figure["scenarios"], strict=True):
-        lines = {name: _grid_rows(run.tables, scenario, name)[0] for name in figure["methods"]}
+        source = run.tables.common_source(scenario, methods := figure["methods"])
+        lines = {name: _grid_rows(run.tables, scenario, name, source)[0] for name in methods}
         _method_lines(canvas, ax, lines, "df", "mse")
         ax.set(xlabel=words.df, ylabel=words.mse, title=text(words.name(scenario), 30))
         _scale(ax, pd.concat(rows.mse for rows in lines.values()), figure["log"])
@@ -210,9 +221,18 @@ def df(run: Run, words: Words, figure: Spec) -> Figure:
 
 
 def sweep(run: Run, words: Words, figure: Spec) -> Figure:
-    def line(scenarios: list[str], method: str) -> pd.DataFrame:
-        value = TUNED if "tune" in run.study["methods"][method]["spec"] else "best"
-        rows = pd.DataFrame([run.tables.row(name, method, value) for name in scenarios])
+    def is_tuned(method: str) -> bool:
+        return "tune" in run.study["methods"][method]["spec"]
+
+    def name(method: str) -> str:
+        return words.name(method) + f" ({words.tuned})" * is_tuned(method)
+
+    def row(scenario: str, method: str, others: list[str]) -> Any:
+        label = TUNED if is_tuned(method) else run.tables.row(scenario, method).label
+        return run.tables.row(scenario, method, label, run.tables.common_source(scenario, others))
+
+    def line(scenarios: list[str], method: str, others: list[str]) -> pd.DataFrame:
+        rows = pd.DataFrame([row(scenario, method, others) for scenario in scenarios])
         rows["x"] = [run.study["scenarios"][name]["varied"][figure["x"]] for name in scenarios]
         return rows.assign(relative=rows.error / rows.noise, relative_se=rows.mse_se / rows.noise)
 
@@ -220,21 +240,21 @@ def sweep(run: Run, words: Words, figure: Spec) -> Figure:
     panels = [(title, own, group) for title, own in figure["panels"] for group in groups]
     canvas = Canvas(words, len(panels))
     for ax, (title, scenarios, methods) in zip(canvas.axes, panels, strict=True):
-        lines = {method: line(scenarios, method) for method in methods}
+        lines = {name(method): line(scenarios, method, methods) for method in methods}
         rows, relative = pd.concat(lines.values()), figure["relative"] and not figure["parts"]
         if figure["parts"]:
-            for part, name in PARTS.items():
+            for part, own in PARTS.items():
                 bars = ax.errorbar(
                     rows.x,
                     rows[part],
                     _two_se(rows, part),
-                    color=name,
+                    color=own,
                     elinewidth=1,
                     marker="o",
                     ms=4,
                 )
                 canvas.key(getattr(words, part), bars.lines[0])
-            title = " · ".join(filter(None, [words.name(methods[0]), title]))
+            title = " · ".join(filter(None, [name(methods[0]), title]))
         else:
             _method_lines(canvas, ax, lines, "x", "relative" if relative else "mse")
             ax.set_ylabel(words.relative_error if relative else words.mse)

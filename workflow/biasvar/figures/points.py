@@ -31,6 +31,11 @@ def x_name(scenario: Scenario) -> str:
     return scenario.names[0] if scenario.names else "x"
 
 
+def has_room_for_bars(x: Any) -> bool:
+    gaps = np.diff(x)
+    return len(x) <= BARS and bool(gaps.min(initial=np.inf) > gaps.sum() / 200)
+
+
 def _draw_truth(canvas: Canvas, ax: Axes, scenario: Scenario, **style: Any) -> None:
     canvas.key(canvas.words.signal, ax.plot(*truth(scenario), color=c.INK, zorder=3, **style))
     ax.set(xlabel=text(x_name(scenario)), ylabel="y")
@@ -41,6 +46,8 @@ def _chosen(run: Run, words: Words, figure: Spec) -> tuple[int, str]:
     pair = figure["scenario"], figure["method"]
     row = run.tables.row(*pair, figure["value"])
     title = words.method_at(row.method, *run.tables.setting(row))
+    if len(run.study["scenarios"]) > 1:
+        title += f" · {words.name(row.scenario)}"
     return run.tables.rows(*pair, "simulated").label.tolist().index(row.label), text(title, 45)
 
 
@@ -102,8 +109,7 @@ def _pointwise_panel(canvas: Canvas, ax: Axes, run: Run, figure: Spec) -> None:
     words, points = canvas.words, _points(run, figure, figure["value"])
     points = points.iloc[:: -(-len(points) // 2000)]
     x, bias2 = points.get("x", np.arange(1, len(points) + 1)), points.bias2.clip(0)
-    gaps = np.diff(x)
-    bars = len(points) <= BARS and (not len(gaps) or gaps.min() > gaps.sum() / 200)
+    gaps, bars = np.diff(x), has_room_for_bars(x)
     for name, bottom, height, fill in (
         (words.bias2, 0, bias2, c.BIAS),
         (words.variance, bias2, points.variance, c.VARIANCE),

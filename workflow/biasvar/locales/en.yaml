@@ -57,9 +57,8 @@ report:
   answer: The answer
   answer_note: >-
     Each method is shown at its best setting if f were known; a tuned row chooses its setting from
-    the data. ± is one standard error, and exact values have none. Where a simulation is involved,
-    the gap comes from the same replicates of both methods, so it can differ a little from the
-    difference of the errors shown.
+    the data. ± is one standard error. Where any method of a scenario needs simulation, all are
+    compared on the same replicates; the explorer has the exact values.
   clear: clear
   unclear: too close to call
   edge: at the edge of the grid
@@ -72,6 +71,8 @@ report:
   not_drawn: This study is too large for its individual fits to be drawn here.
   figures: Figures
   checks: Checks
+  selection: These figures are a selection. “figures” in the study file chooses others, and the explorer draws every scenario and method.
+  undecided_note: more replicates would decide them
   check_heading: [claim, computed, expected, tolerance, verdict]
   agreement: Comparisons of exact rows with their simulation
   download: Download the full table (CSV)

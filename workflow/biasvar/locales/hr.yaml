@@ -69,9 +69,8 @@ report:
   answer: Odgovor
   answer_note: >-
     Svaka je metoda prikazana s najboljom postavkom kad bi f bila poznata; redak „podešeno” postavku
-    bira iz podataka. ± označuje jednu standardnu grešku, a egzaktne je vrijednosti nemaju. Gdje
-    sudjeluje simulacija, zaostatak se računa na istim ponavljanjima obiju metoda, pa može malo
-    odstupati od razlike između prikazanih grešaka.
+    bira iz podataka. ± označuje jednu standardnu grešku. Ako ijedna metoda u scenariju zahtijeva
+    simulaciju, sve se uspoređuju na istim ponavljanjima; egzaktne vrijednosti prikazane su niže.
   clear: jasan
   unclear: premalen za zaključak
   edge: na rubu mreže
@@ -84,6 +83,8 @@ report:
   not_drawn: Studija je prevelika da bi se ovdje crtale pojedinačne procjene.
   figures: Slike
   checks: Provjere
+  selection: Ove su slike izbor. “figures” u datoteci studije bira druge, a gore se može istražiti svaki scenarij i metoda.
+  undecided_note: više ponavljanja odlučilo bi ih
   check_heading: [tvrdnja, izračunato, očekivano, tolerancija, ishod]
   agreement: Usporedbe egzaktnih redaka sa simulacijom
   download: Preuzmite cijelu tablicu (CSV)

@@ -70,9 +70,8 @@ report:
   answer: La risposta
   answer_note: >-
     Ogni metodo compare con la regolazione migliore se f fosse nota; la riga «scelto dai dati» la
-    ricava dal campione. ± indica un errore standard; i valori esatti non ne hanno. Dove entra una
-    simulazione, lo scarto è calcolato sulle stesse repliche per i due metodi e può quindi differire
-    un poco dalla differenza tra gli errori mostrati.
+    ricava dal campione. ± indica un errore standard. Se un metodo dello scenario richiede la
+    simulazione, tutti sono confrontati sulle stesse repliche; i valori esatti sono in «Esplora».
   clear: netto
   unclear: troppo piccolo per decidere
   edge: al bordo della griglia
@@ -85,6 +84,8 @@ report:
   not_drawn: Lo studio è troppo grande per disegnare qui le singole stime.
   figures: Figure
   checks: Verifiche
+  selection: Queste figure sono una selezione. “figures” nel file dello studio ne sceglie altre, e sopra si può esplorare ogni scenario e metodo.
+  undecided_note: più repliche le deciderebbero
   check_heading: [affermazione, calcolato, atteso, tolleranza, esito]
   agreement: Confronti tra righe esatte e simulazione
   download: Scarica la tabella completa (CSV)

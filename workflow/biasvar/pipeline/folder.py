@@ -49,7 +49,8 @@ class Folder:
         for path in self._wanted.keys() - self._earlier.keys():
             if path.exists():
                 raise BiasvarError(
-                    f"{path} was not written by biasvar; move it, or write elsewhere"
+                    f"{path.resolve()} is in the way, and no {STUDY} there shows that biasvar "
+                    "wrote it; move it, or write elsewhere"
                 )
 
     def _refuse_another_study(self, earlier: Layout) -> None:

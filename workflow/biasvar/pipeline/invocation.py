@@ -96,7 +96,7 @@ class Invocation:
             layout for layout in self.layouts.values() if (layout.folder / "summary.txt").exists()
         ]
         return "".join(
-            f"\n{layout.study['title']}\n{(layout.folder / 'summary.txt').read_text('utf-8')}"
+            f"\n{(layout.folder / 'summary.txt').read_text('utf-8')}"
             f"Results: {layout.folder.resolve()} (start with report.html)\n"
             for layout in finished
         )

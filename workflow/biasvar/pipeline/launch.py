@@ -23,6 +23,7 @@ from biasvar.storage.files import write
 from biasvar.storage.shards import unused_shards
 
 JOB_SECONDS = 0.5
+INTERRUPTED = "Terminating processes on user request"  # Snakemake's answer to Ctrl-C
 # With these Snakemake's own output is the point.
 QUERIES = re.compile(r"-[a-z]*n[a-z]*|--(dry-?run|dag|rulegraph|summary|lint|report|help)")
 
@@ -76,7 +77,10 @@ def _run(invocation: Invocation, arguments: list[str], log: Path) -> None:
     with _output_to(log) as terminal, _progress(invocation, terminal):
         succeeded = _snakemake(invocation, arguments)
     if not succeeded:
-        last_lines = "\n".join(log.read_text("utf-8", "replace").splitlines()[-12:])
+        logged = log.read_text("utf-8", "replace")
+        last_lines = (
+            "interrupted" if INTERRUPTED in logged else "\n".join(logged.splitlines()[-12:])
+        )
         raise BiasvarError(
             f"{invocation.failures() or last_lines}\n"
             f"Finished fits are kept: the same command goes on from here. Full log: {log.resolve()}"

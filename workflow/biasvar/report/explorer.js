@@ -31,7 +31,8 @@ function fitsAndTruth(id, view, i, xName) {
 }
 
 function tradeoff(pair, i, log) {
-  const x = pair.axis === "category" ? pair.x.map(plain) : pair.x, { exact, simulated } = pair;
+  const { x, exact, simulated } = pair, every = (_, j) => j % Math.ceil(x.length / 8) === 0;
+  const ticks = pair.ticks && { tickvals: x.filter(every), ticktext: pair.ticks.filter(every).map(plain) };
   const curve = exact ?? simulated, traces = [];
   for (const part of PARTS) {
     const edge = (sign) => x.map((_, j) => Math.max(simulated[part][j] + 2 * sign * simulated[part + "_se"][j], 1e-300));
@@ -45,7 +46,7 @@ function tradeoff(pair, i, log) {
   const here = i < x.length
     ? { x0: x[i], x1: x[i], y0: 0, y1: 1, yref: "paper" }
     : { y0: simulated.mse[i], y1: simulated.mse[i], x0: 0, x1: 1, xref: "paper" };
-  plot("tradeoff", traces, { title: pair.parameter, type: pair.axis }, scale(log, low / 100, top),
+  plot("tradeoff", traces, { title: pair.parameter, type: pair.axis, ...ticks }, scale(log, low / 100, top),
     { hovermode: "x unified", shapes: [{ type: "line", line: { color: colours.mark, dash: "dot" }, ...here }] });
 }
 
@@ -59,10 +60,9 @@ function pointwise(pair, i, log) {
   const highest = (j) => Math.max(...view.bias2[j].map((bias2, k) => bias2 + view.variance[j][k]));
   // The scale holds still near the best value, so that bars can be compared as the slider moves.
   const top = Math.max(highest(i), 2 * highest(pair.best));
-  const bars = view.x.length <= 60 || !pair.curves;
   const traces = ["bias2", "variance"].map((part) => ({
     name: words[part], x: view.x, y: view[part][i],
-    ...(bars ? { type: "bar", marker: { color: colours[part] } } : { stackgroup: "all", fillcolor: colours[part], line: { color: colours[part], width: 0 } }),
+    ...(view.bars ? { type: "bar", marker: { color: colours[part] } } : { stackgroup: "all", fillcolor: colours[part], line: { color: colours[part], width: 0 } }),
   }));
   plot("pointwise", traces, { title: pair.curves?.name ?? words.point, type: pair.curves ? "linear" : "category", nticks: 8, tickangle: 0 },
     scale(log, top / 1000, top), { barmode: "stack", hovermode: "x unified" });
@@ -98,6 +98,7 @@ function show() {
 function choose() {
   const pair = chosen();
   Object.assign(byId("slider"), { max: pair.labels.length - 1, value: pair.best, disabled: pair.labels.length < 2 });
+  byId("log").checked = pair.log;
   show();
 }
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from biasvar.arrays import Array, Spec
-from biasvar.figures.canvas import is_geometric
-from biasvar.figures.points import truth, x_name
+from biasvar.figures.canvas import is_geometric, needs_log, shortened
+from biasvar.figures.points import has_room_for_bars, truth, x_name
 from biasvar.locales import Words
 from biasvar.storage.run import Run
 from biasvar.study.labels import TUNED
@@ -53,12 +53,16 @@ def _pair(run: Run, words: Words, scenario: str, method: str, room: float) -> Sp
     order = [*(grid.value.sort_values() if numeric else grid).index, *simulated.index[len(grid) :]]
     labels = simulated.label[order].tolist()
     parameter, _ = run.tables.setting(simulated.iloc[0])
+    # A log axis has no place for 0, so such a grid is spaced evenly.
+    spaced = numeric and not (grid.value.min() == 0 and is_geometric(grid.value))
     pair = {
         "parameter": words.name(parameter),
         "labels": labels,
         "settings": [words.setting(parameter, label) for label in labels],
-        "x": grid.value.sort_values().tolist() if numeric else labels[: len(grid)],
-        "axis": ("log" if is_geometric(grid.value) else "linear") if numeric else "category",
+        "x": grid.value.sort_values().tolist() if spaced else list(range(len(grid))),
+        "ticks": None if spaced else [shortened(label, 14) for label in labels[: len(grid)]],
+        "axis": "log" if spaced and is_geometric(grid.value) else "linear",
+        "log": needs_log(run.tables.rows(scenario, method).mse),
         "best": labels.index(run.tables.row(scenario, method).label),
     }
     for source in ("exact", "simulated"):
@@ -66,7 +70,9 @@ def _pair(run: Run, words: Words, scenario: str, method: str, room: float) -> Sp
         if len(rows):
             rows = rows.iloc[order[: len(rows)]]
             pair[source] = {
-                name: _significant(rows[name], 7) for name in COLUMNS if rows[name].notna().any()
+                name: _significant(rows[name], 7 if name.endswith("_se") else 13)
+                for name in COLUMNS
+                if rows[name].notna().any()
             }
     if room / len(order) >= 40:
         pair |= _views(run, scenario, method, order, labels, room / len(order))
@@ -90,7 +96,9 @@ def _views(
     views: Spec = {}
     if scenario.curve:
         x = scenario.measured.X[:, 0]
-        shown = np.argsort(x)[_spread(m, min(room / 10, 200))]
+        # One point for each x, or their bars would pile up.
+        at, shown = np.unique(_drawn(x, x / 10), return_index=True)
+        at, shown = (values[_spread(len(at), min(room / 10, 200))] for values in (at, shown))
         along = _spread(fits.shape[1], min(max(room / 20, 12), 150))
         count = int(np.clip(0.8 * room / len(along) - 1, 1, 25))
         tx, tf = (values[_spread(len(values), min(room, 300))] for values in truth(scenario))
@@ -104,7 +112,6 @@ def _views(
             "truth": [_drawn(tx, tx / 10), _drawn(tf, scale)],
             "range": [low - 0.3 * (high - low), high + 0.3 * (high - low)] if high > low else None,
         }
-        at = _drawn(x[shown], x / 10)
     else:
         room = min(room, 600)
         along = _spread(fits.shape[1], room / 10)
@@ -114,9 +121,10 @@ def _views(
             estimates = sample["coefficients"][order][:, : int(room / 15)]
             beta = scenario.beta[: estimates.shape[1]]
             views["coefficients"] = _cloud(beta, estimates[:, :, :4], estimates.mean(axis=2))
-        at = shown.tolist()
+        at = shown
     views["pointwise"] = {
-        "x": at,
+        "x": at.tolist(),
+        "bars": not scenario.curve or has_room_for_bars(at),
         "bias2": [_significant(row, 3) for row in bias2[:, shown]],
         "variance": [_significant(row, 3) for row in variance[:, shown]],
     }

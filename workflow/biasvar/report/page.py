@@ -20,6 +20,7 @@ from biasvar.locales import Words
 from biasvar.report.explorer import explorer_data
 from biasvar.report.summary import Line, headings
 from biasvar.storage.run import Run
+from biasvar.storage.tables import as_csv
 
 HERE = Path(__file__).parent
 PICTURE_BYTES = 4_000_000
@@ -52,7 +53,7 @@ def page(run: Run, words: Words, answer: list[Line], pictures: dict[str, bytes])
         pictures = {
             name: _smaller(png, PICTURE_BYTES / len(pictures)) for name, png in pictures.items()
         }
-    table = (run.layout.folder / "decomposition.csv").read_bytes()
+    table = as_csv(run.tables.table).encode()
     download = ("decomposition.csv", _data_url("text/csv", table))
     if len(table) > PLAIN_CSV_BYTES:
         download = (

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from tabulate import tabulate
 
+from biasvar.checks.verdicts import UNDECIDED
 from biasvar.locales import Words
 from biasvar.storage.run import Run
 
@@ -102,9 +103,11 @@ def terminal(run: Run, shown: list[Line], words: Words) -> str:
     """What a run prints last."""
     rows = [(line.scenario, line.method, line.setting, line.error, line.gap) for line in shown]
     heads = [headings(words)[i] for i in (0, 1, 2, 6, 7)]
-    verdicts = Counter(run.checks.verdict).most_common()
-    checks = ", ".join(f"{count} {words.verdicts[verdict]}" for verdict, count in verdicts)
+    study, verdicts = run.study, Counter(run.checks.verdict).most_common()
+    notes = {UNDECIDED: f" ({words.report['undecided_note']})"}
+    checks = ", ".join(f"{count} {words.verdicts[v]}{notes.get(v, '')}" for v, count in verdicts)
     parts = [
+        f"{words.name(study['title'])} · {study['replicates']} {words.report['replicates']}",
         _table(rows[:TERMINAL_ROWS], heads, "simple"),
         f"… +{len(rows) - TERMINAL_ROWS} (summary.md)" if len(rows) > TERMINAL_ROWS else "",
         _footnote(shown[:TERMINAL_ROWS], words),
