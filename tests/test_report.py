@@ -3,6 +3,7 @@
 import io
 import re
 import shutil
+from collections import Counter
 
 import pandas as pd
 import pytest
@@ -210,3 +211,19 @@ def test_repeated_x_a_wild_grid_and_a_projector(visit, tmp_path):
     assert page.is_checked("#log")
     page.set_viewport_size({"width": 1024, "height": 768})
     assert page.eval_on_selector("#answer .scroll", "box => box.scrollWidth <= box.clientWidth")
+
+
+def test_the_default_figures_of_a_sweep_with_many_predictors(tmp_path):
+    scenario = {
+        "design": {"kind": "normal", "n": 20, "p": 3},
+        "signal": {"formula": "x1 * x2 + x3"},
+        "vary": {"noise.snr": [1, 4]},
+    }
+    methods = {
+        "ridge": {"kind": "ridge", "grid": {"lambda": [0, 1, 10, 1000]}, "tune": {"by": "cv"}},
+        "svr": {"kind": "sklearn.svm.SVR", "grid": {"kernel": ["linear", "rbf"]}},
+    }
+    save(tmp_path, {"replicates": 8, "scenarios": {"s": scenario}, "methods": methods})
+    biasvar_run(tmp_path, "--formats", "png")
+    kinds = Counter(p.stem.split("_")[0] for p in (tmp_path / "out/study/figures").iterdir())
+    assert kinds == {"sweep": 1, "mse": 1, "best": 2, "tradeoff": 4, "fits": 4}

@@ -37,7 +37,7 @@ def text(words: str, width: int = 0) -> str:
 
 def shortened(words: str, length: int) -> str:
     """Without the middle, as copies differ at their ends; a nested estimator by its class."""
-    words = re.sub(r"kind: (?:\w+\.)*", "", words)
+    words = re.sub(r"\(kind: (?:\w+\.)*(\w+)(?:, params: (.*))?\)", r"\1 \2", words).strip()
     half = length // 2
     return words if len(words) <= length else f"{words[:half]}…{words[1 - half :]}"
 
@@ -139,4 +139,7 @@ def number_axis(ax: Axes, values: Any) -> None:
 
 def category_axis(ax: Axes, labels: list[str]) -> None:
     shown = range(0, len(labels), -(-len(labels) // 8))
-    ax.set_xticks(shown, [text(shortened(label_, 36), 12) for label_ in (labels[i] for i in shown)])
+    width = max(12, 66 // len(shown))
+    ax.set_xticks(
+        shown, [text(shortened(label_, 2 * width), width) for label_ in (labels[i] for i in shown)]
+    )

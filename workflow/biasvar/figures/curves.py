@@ -32,7 +32,7 @@ def _grid_rows(
 
 
 def _title(words: Words, scenario: str, method: str) -> str:
-    return text(" · ".join(c.shortened(words.name(name), 80) for name in (method, scenario)), 40)
+    return text(" · ".join(c.shortened(words.name(name), 50) for name in (method, scenario)), 44)
 
 
 def _two_se(rows: Any, part: str) -> Any:
@@ -111,7 +111,7 @@ def tradeoff(run: Run, words: Words, figure: Spec) -> Figure:
             )
             canvas.key(f"{words.mse}, {words.name(figure['baseline'])}", line)
         setting = words.setting(*run.tables.setting(run.tables.row(scenario, method)))
-        minimum = text(f"{words.minimum}: {setting}", 40)
+        minimum = text(f"{words.minimum}: {c.shortened(setting, 40)}", 55)
         ax.set_title(f"{_title(words, scenario, method)}\n{minimum}")
         _scale(ax, rows.mse, figure["log"])
     return canvas.finish()
@@ -166,7 +166,7 @@ def _best_panel(
     names = [(words.name(r.method), words.setting(*tables.setting(r))) for r in rows.itertuples()]
     short_names = ([c.shortened(part, 36) for part in name if part] for name in names)
     ax.set_yticks(y, [text(("\n" if sum(map(len, n)) > 34 else ", ").join(n)) for n in short_names])
-    ax.set(xlabel=words.mse, title=text(words.name(scenario), 40))
+    ax.set(xlabel=words.mse, title=text(c.shortened(words.name(scenario), 64), 32))
     ax.locator_params(axis="x", nbins=5)
     ax.grid(axis="x")
     ax.grid(False, axis="y")

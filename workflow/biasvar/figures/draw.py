@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Callable
 
+from matplotlib import rcParams
 from matplotlib.figure import Figure
 
 from biasvar.arrays import Spec
@@ -42,6 +43,8 @@ def save_figures(run: Run, words: Words, before_writing: Callable[[], None]) -> 
     with styled(render["style"]), warnings.catch_warnings(action="once"):
         for name, spec in run.study["figures"].items():
             figure = DRAW[spec["kind"]](run, words, spec)
+            if rcParams["savefig.dpi"] != "figure":  # text's width depends on it
+                figure.set_dpi(rcParams["savefig.dpi"])
             figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
             figure.set_layout_engine(None)  # laid out once, not again for each format
             before_writing()

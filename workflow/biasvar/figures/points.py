@@ -33,7 +33,7 @@ def x_name(scenario: Scenario) -> str:
 
 def has_room_for_bars(x: Any) -> bool:
     gaps = np.diff(x)
-    return len(x) <= BARS and bool(gaps.min(initial=np.inf) > gaps.sum() / 200)
+    return len(x) <= BARS and bool((gaps > gaps.sum() / 200).all())
 
 
 def _draw_truth(canvas: Canvas, ax: Axes, scenario: Scenario, **style: Any) -> None:
