@@ -15,7 +15,17 @@ from biasvar.methods.kernels.cholesky import (
     need_row,
     start,
 )
-from biasvar.methods.kernels.lanes import LANES, aligned, first_largest, load, spread, store, where
+from biasvar.methods.kernels.lanes import (
+    LANES,
+    absolute,
+    aligned,
+    first_largest,
+    larger,
+    load,
+    spread,
+    store,
+    where,
+)
 from biasvar.methods.kernels.products import combine
 
 ROUNDING = 1e-13
@@ -31,13 +41,13 @@ def _next_knot(S: Array, p: int) -> tuple[int, float]:
     best, place = spread(0), spread(0)
     for i in range(0, p, LANES):
         fit, slope, sign = load(S, (FIT, i)), load(S, (SLOPE, i)), load(S, (SIGN, i))
-        size, toward = where(fit < 0, 0 - fit, fit), where(fit < 0, 0 - slope, slope)
+        size, toward = absolute(fit), where(fit < 0, 0 - slope, slope)
         # A correlation enters where it meets ±μ. A coefficient leaves if it would change sign.
         speed = where(sign == 0, 1, 0) - toward
         margin = where(sign == 0, size - load(S, (TINY, i)), 0 - fit * sign)
-        knot = where(margin > 0, size / where(speed > 1e-300, speed, 1e-300), 0)
+        knot = where(margin > 0, size / larger(speed, 1e-300), 0)
         store(S, (KNOT, i), knot)
-        best, place = where(knot > best, knot, best), where(knot > best, i, place)
+        best, place = larger(knot, best), where(knot > best, i, place)
     store(S, (BEST, 0), best)
     store(S, (PLACE, 0), place)
     lane = first_largest(best)
