@@ -1,5 +1,6 @@
 """Figures of the averages: along a grid, between methods and across a sweep."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -179,14 +180,21 @@ def best(run: Run, words: Words, figure: Spec) -> Figure:
     return canvas.finish()
 
 
-def _method_lines(canvas: Canvas, ax: Axes, lines: dict[str, pd.DataFrame], x: str, y: str) -> None:
-    for (name, rows), style in zip(lines.items(), c.method_styles(len(lines)), strict=True):
+def _method_lines(
+    canvas: Canvas,
+    ax: Axes,
+    lines: dict[str, pd.DataFrame],
+    x: str,
+    y: str,
+    name: Callable[[str], str],
+) -> None:
+    for (method, rows), style in zip(lines.items(), c.method_styles(len(lines)), strict=True):
         style |= (
             {"markevery": -(-len(rows) // 16)} if len(rows) > 1 else {"markersize": 9, "ls": ""}
         )
         if x != "x" and rows.value.count() < 2:  # categories have no order
             style["ls"] = ""
-        canvas.key(canvas.words.name(name), ax.plot(rows[x], rows[y], **style))
+        canvas.key(name(method), ax.plot(rows[x], rows[y], **style))
         if (se := _two_se(rows, y)).any():
             ax.errorbar(rows[x], rows[y], se, fmt="none", color=style["color"], lw=1)
 
@@ -196,7 +204,7 @@ def compare(run: Run, words: Words, figure: Spec) -> Figure:
     for ax, scenario in zip(canvas.axes, figure["scenarios"], strict=True):
         source = run.tables.common_source(scenario, methods := figure["methods"])
         lines = {name: _grid_rows(run.tables, scenario, name, source)[0] for name in methods}
-        _method_lines(canvas, ax, lines, "df", "mse")
+        _method_lines(canvas, ax, lines, "df", "mse", words.name)
         ax.set(xlabel=words.df, ylabel=words.mse, title=text(words.name(scenario), 30))
         _scale(ax, pd.concat(rows.mse for rows in lines.values()), figure["log"])
     return canvas.finish()
@@ -215,6 +223,7 @@ def df(run: Run, words: Words, figure: Spec) -> Figure:
         {k: rows for k, rows in lines.items() if rows.nonzero.notna().any()},
         "nonzero",
         "df",
+        words.name,
     )
     ax.set(xlabel=words.nonzero, ylabel=words.df, title=text(words.name(figure["scenario"]), 40))
     return canvas.finish()
@@ -240,7 +249,7 @@ def sweep(run: Run, words: Words, figure: Spec) -> Figure:
     panels = [(title, own, group) for title, own in figure["panels"] for group in groups]
     canvas = Canvas(words, len(panels))
     for ax, (title, scenarios, methods) in zip(canvas.axes, panels, strict=True):
-        lines = {name(method): line(scenarios, method, methods) for method in methods}
+        lines = {method: line(scenarios, method, methods) for method in methods}
         rows, relative = pd.concat(lines.values()), figure["relative"] and not figure["parts"]
         if figure["parts"]:
             for part, own in PARTS.items():
@@ -256,7 +265,7 @@ def sweep(run: Run, words: Words, figure: Spec) -> Figure:
                 canvas.key(getattr(words, part), bars.lines[0])
             title = " · ".join(filter(None, [name(methods[0]), title]))
         else:
-            _method_lines(canvas, ax, lines, "x", "relative" if relative else "mse")
+            _method_lines(canvas, ax, lines, "x", "relative" if relative else "mse", name)
             ax.set_ylabel(words.relative_error if relative else words.mse)
         ax.set(xlabel=text(short(figure["x"])), title=text(title, 32))
         c.number_axis(ax, rows.x)
