@@ -31,8 +31,9 @@ function fitsAndTruth(id, view, i, xName) {
 }
 
 function tradeoff(pair, i, log) {
-  const { x, exact, simulated } = pair, every = (_, j) => j % Math.ceil(x.length / 8) === 0;
-  const ticks = pair.ticks && { tickvals: x.filter(every), ticktext: pair.ticks.filter(every).map(plain) };
+  const { x, exact, simulated } = pair, step = Math.ceil(x.length / 8);
+  // Every place has a tick, or hovering there would show its index as if it were the value.
+  const ticks = pair.ticks && { tickvals: x, ticktext: pair.ticks.map((tick, j) => (j % step ? " " : plain(tick))) };
   const curve = exact ?? simulated, traces = [];
   for (const part of PARTS) {
     const edge = (sign) => x.map((_, j) => Math.max(simulated[part][j] + 2 * sign * simulated[part + "_se"][j], 1e-300));
