@@ -1,9 +1,11 @@
-"""Jobs that are forked from the warm process are as much on their own as new processes are."""
+"""Jobs that are forked from the warm process: what they share, and what they do not."""
 
 import os
 import signal
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -32,7 +34,8 @@ def run(warm, tmp_path, monkeypatch):
     return run
 
 
-def test_a_job_inherits_nothing_from_an_earlier_one(run, tmp_path):
+def test_users_code_inherits_nothing_from_an_earlier_job(run, warm, tmp_path, monkeypatch):
+    monkeypatch.setattr(warm, "has_users_code", True)
     code = """
 import numpy, random
 assert not hasattr(numpy, "mark") and "MARK" not in os.environ
@@ -41,8 +44,23 @@ with open("drawn", "a") as file:
     print(numpy.random.rand(), random.random(), os.environ["OMP_NUM_THREADS"], file=file)
 """
     run("one", code)
-    run("other", code, threads=3)
-    assert len(set((tmp_path / "drawn").read_text().split())) == 6
+    run("second", code)
+    run("third", code, threads=3)
+    assert len(set((tmp_path / "drawn").read_text().split())) == 8
+
+
+def test_a_fork_stays_for_the_next_job_and_is_replaced_if_killed(run, tmp_path):
+    def process():
+        run("own", "open('id', 'w').write(str(os.getpid()))")
+        return int((tmp_path / "id").read_text())
+
+    first = process()
+    assert process() == first
+    with suppress(ProcessLookupError):
+        while True:  # until it is gone
+            os.kill(first, signal.SIGKILL)
+            time.sleep(0.01)
+    assert process() != first
 
 
 @pytest.mark.parametrize(
@@ -67,7 +85,7 @@ def test_what_users_code_leaves_for_the_exit_is_done(run, warm, tmp_path, monkey
 
 def test_a_lost_server_is_replaced(run):
     with pytest.raises(subprocess.CalledProcessError):
-        run("killer", "os.kill(os.getppid(), 9)")
+        run("killer", "os.kill(os.getppid(), 9); os.kill(os.getpid(), 9)")
     run("next", "")
 
 

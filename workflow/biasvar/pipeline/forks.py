@@ -1,7 +1,7 @@
-"""A warm process, which imports the libraries once and forks a process of its own for each job.
+"""A warm process, which imports the libraries once and forks the processes that run jobs.
 
-It computes nothing, starts no thread and imports none of a user's code, so a job begins as it would
-in a new Python. multiprocessing's forkserver would not do: it imports only at its start, when no
+It computes nothing, starts no thread and imports none of a user's code, so a fork begins as a new
+Python would. multiprocessing's forkserver would not do: it imports only at its start, when no
 kernel may be compiled yet, and its children skip what users' code leaves for Python's exit.
 """
 
@@ -32,6 +32,7 @@ class Order(NamedTuple):
     folder: str = ""
     environment: dict[str, str] | None = None
     has_users_code: bool = False
+    stays: bool = False  # whether its process then waits for another order
 
 
 class Server:
@@ -93,6 +94,7 @@ class Server:
         for number, stream in enumerate(streams, 1):
             os.dup2(stream, number)
             os.close(stream)
+        gc.set_threshold(50_000)  # from 700, at which the search takes a tenth of a job's time
         gc.enable()
 
 
@@ -111,6 +113,13 @@ def _run(order: Order, line: Connection) -> None:
         line.send([name for name in new if name.partition(".")[0] in SHARED])
 
 
+def _next(line: Connection) -> Order:
+    with suppress(EOFError, OSError):  # the run was killed
+        order: Order = line.recv()
+        return order
+    return Order([])
+
+
 def main(control: str) -> None:
     hurried = False
 
@@ -123,5 +132,7 @@ def main(control: str) -> None:
             os._exit(0)
 
     order, line = Server(socket.socket(fileno=int(control))).serve()
-    _run(order, line)
+    while order.script:
+        _run(order, line)
+        order = _next(line) if order.stays else order._replace(script="")
     hurried = not order.has_users_code

@@ -29,6 +29,7 @@ def frozen(folder: Path) -> Layout:
 @contextmanager
 def job(snakemake: Any) -> Iterator[Layout]:
     """Jobs read study.json and never the study file, which may be edited while they wait."""
+    start = time.process_time()
     with Path(snakemake.log[0]).open("w", encoding="utf-8") as log, redirect_stderr(log):
         try:
             yield frozen(Path(snakemake.params.folder))
@@ -38,7 +39,7 @@ def job(snakemake: Any) -> Iterator[Layout]:
                 traceback.print_exc()
             print(FAILED + (str(error) if expected else repr(error)), file=log)
             sys.exit(1)
-        print(f"done, in {time.process_time():.2f} s of CPU time", file=log)
+        print(f"done, in {time.process_time() - start:.2f} s of CPU time", file=log)
 
 
 def still_wanted(layout: Layout) -> None:

@@ -1,4 +1,8 @@
-"""Local jobs are forked from one warm process: starting Python takes longer than most of them."""
+"""Local jobs are forked from one warm process: starting Python takes longer than most of them.
+
+Even a fork's first job takes twice as long as its second, so one that has run none of a user's code
+stays for the next job of its stage.
+"""
 
 import atexit
 import os
@@ -6,8 +10,10 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
+from pathlib import Path
 
 from biasvar.pipeline.forks import Order, Step
 
@@ -19,6 +25,7 @@ START = (
     "interpreter.prepare(); forks.main(sys.argv[1])"
 )
 DRAWING = ("draw", "render")
+PATIENCE = 3  # seconds for which an idle fork may hold its memory while other stages work
 
 
 def _least_needs() -> dict[str, list[Step]]:
@@ -54,6 +61,7 @@ class Warm:
         self.has_users_code = False
         self.needs = _least_needs()
         self._server: subprocess.Popen[bytes] | None = None
+        self._idle: dict[Connection, tuple[str, float]] = {}  # of which stage, and since when
         self._lock = threading.Lock()
         atexit.register(self.close)
 
@@ -76,17 +84,40 @@ class Warm:
         if temporary:
             environment |= dict.fromkeys(TEMPORARY, temporary)
         steps = [*self.needs[""], *self.needs[stage]]
-        order = Order(steps, script, os.getcwd(), environment, self.has_users_code)  # noqa: PTH109
+        stays = threads == 1 and not self.has_users_code  # with more, it would keep its workers
+        order = Order(steps, script, str(Path.cwd()), environment, self.has_users_code, stays)
         server = self._living()
         try:
-            with self._send(order) as line:
-                while not isinstance(said := line.recv(), int):
-                    self.needs[stage] += [(module,) for module in said]
+            line = self._to_idle(stage, order) or self._send(order)
+            while not isinstance(said := line.recv(), int):
+                self.needs[stage] += [(name,) for name in said if (name,) not in steps]
+                if stays:
+                    self._idle[line] = stage, time.monotonic()
+                    return
+            line.close()
         except (EOFError, ConnectionError):  # the server was interrupted or killed
             server.kill()
             said = server.wait() or 1
         if said:
             raise subprocess.CalledProcessError(said, script)
+
+    def _to_idle(self, stage: str, order: Order) -> Connection | None:
+        with self._lock:
+            for line, (its_stage, since) in list(self._idle.items()):
+                if its_stage == stage and order.stays and not line.poll():  # or else it was killed
+                    del self._idle[line]
+                    line.send(order)
+                    return line
+                if time.monotonic() > since + PATIENCE:
+                    self._dismiss(line)
+        return None
+
+    def _dismiss(self, line: Connection) -> None:
+        """Its end is awaited, so that its time and memory count as the run's."""
+        del self._idle[line]
+        with line, suppress(EOFError, OSError):
+            line.send(Order([]))
+            line.poll(1)
 
     def _send(self, order: Order) -> Connection:
         ours, theirs = Pipe()
@@ -113,6 +144,8 @@ class Warm:
             )
 
     def close(self) -> None:
+        for line in list(self._idle):
+            self._dismiss(line)
         if self._server:
             self._control.close()
             self._server.kill()
