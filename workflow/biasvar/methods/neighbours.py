@@ -1,7 +1,8 @@
 """Who the nearest neighbours are, ties included."""
 
+from typing import Any
+
 import numpy as np
-from scipy.sparse import coo_array, vstack
 
 from biasvar.arrays import Array, Indices
 from biasvar.methods.base import Task
@@ -27,7 +28,7 @@ class Neighbourhoods:
         self._group[order] = np.cumsum(starts) - 1
         self._search = Search(task.X[order[starts]], scaling, k)
         self._share, self._k = share, k
-        self._mixtures: list[coo_array] = []
+        self._mixtures: list[tuple[Array, Indices, Indices]] = []  # weights, cells and members
         self._sizes = [np.ones(n), self._counts]
 
         points = task.points
@@ -38,7 +39,14 @@ class Neighbourhoods:
             rows = slice(start, start + step)
             self.cells[:, rows] = self._cells(points[rows], own[rows]).T
         self.sizes = np.concatenate(self._sizes)
-        self._mixing = vstack(self._mixtures, "csr") if self._mixtures else None
+        self._mixing = self._mixing_matrix() if self._mixtures else None
+
+    def _mixing_matrix(self) -> Any:
+        from scipy.sparse import csr_array  # slow to import, and needed only for ties
+
+        weights, cells, members = map(np.concatenate, zip(*self._mixtures, strict=True))
+        plain = len(self._group) + len(self._counts)
+        return csr_array((weights, (cells - plain, members)), (len(self.sizes) - plain, plain))
 
     def cell_means(self, y: Array) -> Array:
         if len(self._counts) == len(y) and self._mixing is None:
@@ -83,12 +91,11 @@ class Neighbourhoods:
         cells = np.where(self._counts[near] == 1, self._order[self._starts[near]], n + near)
         if mixed.any():
             ties, index = np.unique(tie[mixed], return_inverse=True)
-            cells[mixed] = sum(map(len, self._sizes)) + index
+            cells[mixed] = new = sum(map(len, self._sizes)) + index
             weights, itself = 1 / sizes[ties][index], twins[mixed]
-            rows = np.r_[index, index[itself]]
+            rows = np.r_[new, new[itself]]
             columns = np.r_[n + near[mixed], own[np.nonzero(mixed)[0]][itself]]
-            entries = (np.r_[weights, -weights[itself]], (rows, columns))
-            self._mixtures.append(coo_array(entries, (len(ties), n + len(self._counts))))
+            self._mixtures.append((np.r_[weights, -weights[itself]], rows, columns))
             self._sizes.append(sizes[ties])
         cells, places = np.column_stack([own, cells]), np.column_stack([own >= 0, places])
         return np.repeat(cells.ravel(), places.ravel()).reshape(-1, k)

@@ -1,7 +1,6 @@
 """The nearest rows to a point: a quick search proposes them, and exact differences rank them."""
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from biasvar.arrays import Array, Indices
 from biasvar.methods.conditioning import EPS, column_norms
@@ -15,7 +14,11 @@ class Search:
         self._X, self._scaling, self._Z = X, scaling, scaling.apply(X)
         # With many predictors, or few rows for each of k neighbours, a product beats the tree.
         n, p = X.shape
-        self.tree = KDTree(self._Z) if p <= 8 and n > k * 2 ** min(p, 5) else None
+        self.tree = None
+        if p <= 8 and n > k * 2 ** min(p, 5):
+            from scipy.spatial import KDTree
+
+            self.tree = KDTree(self._Z)
 
     def nearest(self, points: Array, count: int) -> tuple[Indices, Array, Array]:
         """`count` rows for each point, their ascending distances, and a bound below all others'.

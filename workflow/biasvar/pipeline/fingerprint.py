@@ -6,6 +6,7 @@ import os
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
 from importlib import metadata
 from importlib.machinery import ModuleSpec, PathFinder
@@ -84,10 +85,24 @@ def installation() -> str:
     files = []
     for folder, inner, names in os.walk(PACKAGE):
         inner[:] = set(inner) - {"__pycache__", "shipped"}
-        files += [Path(folder, name) for name in names if name.endswith(SOURCES)]
+        files += [f"{folder}/{name}" for name in names if name.endswith(SOURCES)]
     # Whatever is installed or removed leaves its mark on the folder, in a forked job too.
     places = tuple((place, Path(place).stat().st_mtime_ns) for place in _library_folders())
-    return digest([*sorted(map(checksum, files)), *_releases(places)])
+    contents = (_checksum(file, _last_change(file)) for file in files)
+    return digest([*sorted(contents), *_releases(places)])
+
+
+def _last_change(file: str) -> tuple[int, ...]:
+    """No program can set ctime back, as it can mtime."""
+    with suppress(OSError):
+        status = os.stat(file)  # noqa: PTH116  a Path takes longer to make than this call
+        return status.st_ino, status.st_size, status.st_ctime_ns
+    return ()
+
+
+@cache
+def _checksum(file: str, last_change: object) -> str:
+    return checksum(Path(file))
 
 
 @cache

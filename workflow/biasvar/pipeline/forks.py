@@ -35,6 +35,13 @@ class Order(NamedTuple):
     stays: bool = False  # whether its process then waits for another order
 
 
+def collect_seldom() -> None:
+    """At Python's own rate, and at its exit, looking for garbage takes a tenth of a run's time."""
+    gc.set_threshold(50_000)
+    gc.enable()
+    atexit.register(gc.freeze)
+
+
 class Server:
     def __init__(self, control: socket.socket) -> None:
         self._control = control
@@ -94,8 +101,7 @@ class Server:
         for number, stream in enumerate(streams, 1):
             os.dup2(stream, number)
             os.close(stream)
-        gc.set_threshold(50_000)  # from 700, at which the search takes a tenth of a job's time
-        gc.enable()
+        collect_seldom()
 
 
 def _run(order: Order, line: Connection) -> None:

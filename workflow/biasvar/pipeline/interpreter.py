@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from biasvar.cache import redirect_caches
+from biasvar.pipeline.forks import collect_seldom
 from biasvar.pipeline.warm import WARM
 
 DEPLOYMENTS = ".snakemake/pip-deployments"
@@ -32,6 +33,7 @@ def pin_python_path() -> None:
 @contextmanager
 def starting_early(has_users_code: bool, wanted: bool) -> Iterator[None]:
     """Around `biasvar run`: the jobs' Python loads its libraries while this one loads its own."""
+    collect_seldom()
     redirect_caches()
     pin_python_path()
     try:
