@@ -1,5 +1,7 @@
 """Designs, signals, noise and their random numbers."""
 
+import sys
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -122,12 +124,25 @@ def test_formulas(text, expected):
     assert_allclose(Formula(text, 1, ["Sepal.Length"])(np.array([[1.0], [2.0]])), expected)
 
 
-def test_the_compiled_normals_are_numpys():
+@pytest.mark.parametrize("kind", [np.random.SFC64, np.random.PCG64])
+def test_the_compiled_normals_are_numpys(kind):
     import numba  # noqa: F401  the kernel is used once Numba is loaded
 
-    ours, numpys = (generator(5, Stream.NOISE) for _ in range(2))
+    ours, numpys = (np.random.Generator(kind(5)) for _ in range(2))
     for count in (3_000_000, 10, 2**13):  # enough to reach the tails hundreds of times
         assert (normals(ours, count) == numpys.standard_normal(count)).all()
+
+
+@pytest.mark.parametrize(("n", "p", "rho"), [(50, 300, 0.7), (2051, 1, 0.2), (3, 700, -0.9)])
+def test_a_correlated_design_has_the_same_bits_with_and_without_numba(n, p, rho, monkeypatch):
+    import numba  # noqa: F401
+
+    def designs():
+        return np.array(list(Normal(p, rho).fresh(3, Stream.DESIGN, n, range(5, 70))))
+
+    compiled = designs()
+    monkeypatch.delitem(sys.modules, "numba")
+    assert (designs() == compiled).all()
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from enum import IntEnum
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -31,13 +32,19 @@ def generator(seed: int, stream: Stream, block: int = 0) -> np.random.Generator:
     return np.random.Generator(np.random.SFC64(np.random.SeedSequence([seed, stream, block])))
 
 
+def repays_a_kernel(count: int) -> bool:
+    """The kernels that draw give NumPy's numbers faster, but seldom repay loading Numba."""
+    return count >= 2**11 and "numba" in sys.modules
+
+
 def normals(rng: np.random.Generator, count: int) -> Array:
-    # The kernel gives the same numbers three times as fast, but seldom repays loading Numba.
-    if count < 2**13 or "numba" not in sys.modules:
+    if not (repays_a_kernel(count) and isinstance(rng.bit_generator, np.random.SFC64)):
         return rng.standard_normal(count)
     from biasvar.compiled.normals import fill_normal
 
-    fill_normal(rng, drawn := np.empty(count))
+    state: Any = rng.bit_generator.state
+    fill_normal(state["state"]["state"], drawn := np.empty(count))
+    rng.bit_generator.state = state
     return drawn
 
 

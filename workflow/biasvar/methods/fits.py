@@ -26,7 +26,7 @@ from biasvar.methods.origin import Origin
 
 T = TypeVar("T")
 WIDE = 256  # coordinates, beyond which it pays to skip those that are 0
-SPARSE = 1 / 6  # the share of them that are not, below which it pays to skip them one by one
+SPARSE = 1 / 5  # the share of them that are not, below which it pays to skip them one by one
 
 
 class Fits(ABC):

@@ -120,6 +120,7 @@ def _run(order: Order, line: Connection) -> None:
 
 
 def _next(line: Connection) -> Order:
+    gc.collect()  # a figure is few objects, and much memory
     with suppress(EOFError, OSError):  # the run was killed
         order: Order = line.recv()
         return order

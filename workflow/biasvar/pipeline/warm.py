@@ -25,6 +25,8 @@ START = (
     "interpreter.prepare(); forks.main(sys.argv[1])"
 )
 DRAWING = ("draw", "render")
+# Or else glibc returns each block's arrays to the system, and the next block faults them in again.
+KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 PATIENCE = 3  # seconds for which an idle fork may hold its memory while other stages work
 
 
@@ -140,7 +142,7 @@ class Warm:
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
-                env=_environment(1),
+                env=KEEP_MEMORY | _environment(1),
             )
 
     def close(self) -> None:

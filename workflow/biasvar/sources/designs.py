@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from biasvar.arrays import Array
-from biasvar.streams import BLOCK, Stream, generator, normals
+from biasvar.streams import BLOCK, Stream, generator, normals, repays_a_kernel
 
 
 class Random(Protocol):
@@ -80,9 +80,16 @@ class Normal(Population):
         return rng.standard_normal(size)
 
     def shaped(self, columns: Array) -> Array:
+        """xⱼ = ρxⱼ₋₁ + √(1−ρ²)zⱼ, which is Az without the p×p matrix."""
+        fresh = np.sqrt(1 - self.rho**2)
+        if self.rho and repays_a_kernel(columns.size):
+            from biasvar.compiled.chains import chain_columns
+
+            X = np.empty(columns.mT.shape)
+            chain_columns(np.ascontiguousarray(columns), self.rho, fresh, X)
+            return X
         if self.rho:
-            # xⱼ = ρxⱼ₋₁ + √(1−ρ²)zⱼ is Az without the p×p matrix.
-            columns[:, 1:] *= np.sqrt(1 - self.rho**2)
+            columns[:, 1:] *= fresh
             for j in range(1, self.p):
                 columns[:, j] += self.rho * columns[:, j - 1]
         return np.ascontiguousarray(columns.mT)
@@ -97,7 +104,8 @@ class Normal(Population):
 
     def _drawn_together(self, cells: int) -> int:
         # Correlated columns cost a step each, however many designs take it.
-        return BLOCK if self.rho else super()._drawn_together(cells)
+        stepwise = self.rho and not repays_a_kernel(2**cells)
+        return BLOCK if stepwise else super()._drawn_together(cells)
 
 
 @dataclass(frozen=True)

@@ -57,21 +57,35 @@ def write_tables(
 def description(path: Path) -> Description:
     """What we recorded in the file; nothing if it is missing, cut short or not ours."""
     try:
-        return json.loads(pq.read_metadata(path).metadata[b"biasvar"])
-    except (OSError, ValueError, KeyError, TypeError, pa.ArrowException):
+        return _described(pq.read_metadata(path))
+    except (OSError, ValueError, pa.ArrowException):
         return {}
+
+
+def _described(metadata: pq.FileMetaData) -> Description:
+    try:
+        return json.loads(metadata.metadata[b"biasvar"])
+    except (ValueError, KeyError, TypeError):
+        return {}
+
+
+def _file(path: Path) -> pq.ParquetFile:
+    try:
+        return pq.ParquetFile(path, page_checksum_verification=True)
+    except (ValueError, pa.ArrowException) as error:  # a damaged footer can fail in many ways
+        raise OSError from error
 
 
 @contextmanager
 def opened(path: Path, key: str | None = None) -> Iterator[tuple[pq.ParquetFile, Description]]:
     """The file and its description, if it is whole and was made from `key`."""
-    about = description(path)
-    if about.get("format", FORMAT) > FORMAT:
-        raise BiasvarError(f"{path} was written by a newer biasvar; upgrade to open it")
     try:
-        if not about or key not in (None, about.get("key")):
-            raise OSError
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+        with _file(path) as file:
+            about = _described(file.metadata)
+            if about.get("format", FORMAT) > FORMAT:
+                raise BiasvarError(f"{path} was written by a newer biasvar; upgrade to open it")
+            if not about or key not in (None, about.get("key")):
+                raise OSError
             yield file, about
     except (OSError, pa.ArrowInvalid, pa.ArrowNotImplementedError):
         raise BiasvarError(

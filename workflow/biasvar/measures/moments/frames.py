@@ -9,7 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from biasvar.arrays import Array
-from biasvar.methods.fits import WIDE
+from biasvar.batch import replicate_major
+from biasvar.methods.fits import SPARSE, WIDE
 from biasvar.methods.origin import Origin
 from biasvar.sources.additive import RandomDesign
 from biasvar.sources.base import KnownTruth
@@ -84,11 +85,15 @@ class Basis(Frame):
         self._test, self._training = test, training
 
     def at_test(self, d: Array) -> Array:
-        if self.width > WIDE and d.ndim == 2:
-            used = np.flatnonzero(d.any(axis=1))
-            if len(used) < 0.8 * self.width:
-                return self._test[:, used] @ d[used]
+        if self.width > WIDE and d.ndim == 2 and np.count_nonzero(d != 0) < SPARSE * d.size:
+            from biasvar.compiled.sparse import sparse_product
+
+            return sparse_product(replicate_major(d[None]), self._columns)[0].T
         return self._test @ d
+
+    @cached_property
+    def _columns(self) -> Array:
+        return np.ascontiguousarray(self._test.T)
 
     def from_test(self, weights: Array) -> Array:
         return weights @ self._test
