@@ -5,45 +5,69 @@ import numpy as np
 from biasvar.arrays import Array
 from biasvar.compiled import kernel
 from biasvar.compiled.cholesky import need_row
-from biasvar.compiled.lanes import LANES, aligned, load, spread, store, total
-from biasvar.compiled.products import combine, dot
+from biasvar.compiled.lanes import LANES, aligned, load, load_first, spread, store, total, where
+from biasvar.compiled.products import combine
 
 CANCELLED = 1e-4  # of (‖y‖ + Σ‖xⱼβⱼ‖)²; a smaller difference has lost digits
-BETA, PULL = range(2)
+USES, PULL, BETA, USED_PULL = range(4)
 
 
-@kernel("(f8[:, ::1], b1[::1], f8[:, ::1], f8[::1], f8[:, :], f8[::1], f8[:, :, :])")
+@kernel("(f8[:, ::1], b1[::1], f8[:, ::1], f8[::1], f8[:, :], f8[::1], f8[:, :, :], f8[:, ::1])")
 def residual_squares(
-    G: Array, known: Array, X: Array, x_norms: Array, y: Array, scale: Array, fits: Array
-) -> Array:
-    """(rows, replicates), with β = scale·fits[v, : len(scale), r]."""
-    (n, p), (rows, _, replicates) = X.shape, fits.shape
-    S, rss, active = aligned(PULL + 1, p), np.empty((rows, replicates)), np.empty(p, np.int64)
+    G: Array,
+    known: Array,
+    X: Array,
+    x_norms: Array,
+    y: Array,
+    scale: Array,
+    fits: Array,
+    rss: Array,
+) -> None:
+    """Fill rss[v, r], for β = scale·fits[v, r, : len(scale)]. That axis must be contiguous."""
+    (n, p), (rows, replicates, _) = X.shape, fits.shape
+    S, used, active = aligned(USED_PULL + 1, p), np.empty(p, np.uint64), np.empty(p, np.uint64)
     for r in range(replicates):
         whole = 0.0
         for i in range(n):
             whole += y[i, r] ** 2
         for i in range(0, p, LANES):
-            store(S, (BETA, i), 0)
-            store(S, (PULL, i), 0)
+            uses = spread(0)
+            for v in range(rows):
+                uses += where(load_first(fits, (v, r, i), len(scale) - i) == 0, 0, 1)
+            store(S, (USES, i), uses)
+            for row in range(PULL, USED_PULL + 1):
+                store(S, (row, i), 0)
         combine(X, p, 0, n, y, r, S, PULL)  # −Xᵀy
+        count = 0
+        for j in range(p):
+            used[count] = j
+            count += S[USES, j] > 0
+        # H is G on the columns that any row uses, which are few of a wide design's.
+        width = count + -count % LANES
+        H = aligned(count, width)
+        for a in range(count):
+            j = np.int64(used[a])
+            need_row(G, known, X, j)
+            store(H, (a, width - LANES), 0)
+            S[USED_PULL, a] = S[PULL, j]
+            for b in range(count):
+                H[a, b] = G[j, used[b]]
         for v in range(rows):
             k, size, square = 0, np.sqrt(whole), spread(0)
-            for j in range(len(scale)):
-                S[BETA, j], active[k] = scale[j] * fits[v, j, r], j
-                k += S[BETA, j] != 0
-            for a in range(k):
-                need_row(G, known, X, active[a])
-                size += abs(S[BETA, active[a]]) * x_norms[active[a]]
-            for i in range(0, p, LANES):
-                pull = 2 * load(S, (PULL, i))
-                for a in range(k):
-                    j = max(active[a], 0)  # tells the compiler that no index wraps round
-                    pull += S[BETA, j] * load(G, (j, i))
+            for a in range(count):
+                S[BETA, a], active[k] = scale[used[a]] * fits[v, r, used[a]], a
+                size += abs(S[BETA, a]) * x_norms[used[a]]
+                k += S[BETA, a] != 0
+            for i in range(0, width, LANES):
+                pull = 2 * load(S, (USED_PULL, i))
+                for b in range(k):
+                    pull += S[BETA, active[b]] * load(H, (np.int64(active[b]), i))
                 square += pull * load(S, (BETA, i))
             rss[v, r] = whole + total(square)
             if rss[v, r] < CANCELLED * size**2:
                 rss[v, r] = 0.0
                 for i in range(n):
-                    rss[v, r] += (y[i, r] - dot(X, i, S, BETA, p)) ** 2
-    return rss
+                    residual = y[i, r]
+                    for b in range(k):
+                        residual -= X[i, used[active[b]]] * S[BETA, active[b]]
+                    rss[v, r] += residual**2

@@ -68,6 +68,8 @@ class Decomposition(AtEachPoint):
             yield Pointwise(centre + mean, (centre - f + mean) ** 2 - variance / R, variance)
 
     def exact(self) -> dict[str, Array]:
+        if not self.experiment.smoother:  # the noise would have test points drawn
+            return {}
         return averaged(self.exact_pointwise(), self.tally.noise)
 
     def exact_pointwise(self) -> Iterator[Pointwise]:

@@ -9,6 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from biasvar.arrays import Array, Indices
+from biasvar.batch import replicate_major
 from biasvar.methods.active_set import ActiveSet
 from biasvar.methods.base import Cost, KnowsResiduals, Learner, Shape, Task
 from biasvar.methods.conditioning import column_norms, rounding
@@ -46,7 +47,9 @@ class Gram:
     def residual_squares(self, y: Array, scale: Array, fits: Array) -> Array:
         from biasvar.compiled.residuals import residual_squares
 
-        return residual_squares(self._G, self._known, self._X, self.norms, y, scale, fits)
+        fits, rss = replicate_major(fits), np.empty((len(fits), y.shape[1]))
+        residual_squares(self._G, self._known, self._X, self.norms, y, scale, fits, rss)
+        return rss
 
     @cached_property
     def compressed(self) -> tuple[Array, Array]:

@@ -30,6 +30,10 @@ class Frame(ABC):
     def at_test(self, d: Array) -> Array:
         """Fitted values at the test points."""
 
+    def block_at_test(self, d: Array) -> Array:
+        """The same for one of many blocks (coordinates, replicates), which repay preparing."""
+        return self.at_test(d)
+
     @abstractmethod
     def from_test(self, weights: Array) -> Array:
         """w for which d[: len(w)]ᵀw = (d at the test points)ᵀweights."""
@@ -85,11 +89,14 @@ class Basis(Frame):
         self._test, self._training = test, training
 
     def at_test(self, d: Array) -> Array:
-        if self.width > WIDE and d.ndim == 2 and np.count_nonzero(d != 0) < SPARSE * d.size:
+        return self._test @ d
+
+    def block_at_test(self, d: Array) -> Array:
+        if self.width > WIDE and np.count_nonzero(d != 0) < SPARSE * d.size:
             from biasvar.compiled.sparse import sparse_product
 
             return sparse_product(replicate_major(d[None]), self._columns)[0].T
-        return self._test @ d
+        return self.at_test(d)
 
     @cached_property
     def _columns(self) -> Array:
@@ -157,6 +164,10 @@ class WholePopulation(Basis):
     @cached_property
     def _test(self) -> Array:  # type: ignore[override]
         return self._origin.basis(self._source.test.X)
+
+    def at_test(self, d: Array) -> Array:
+        # Without the column of ones, as a copy of a wide X takes longer than the product.
+        return self._origin.taken_from(self._source.test.X) @ d[..., :-1, :] + d[..., -1:, :]
 
     def whiten(self, d: Array) -> Array:
         slopes = d[..., :-1, :]

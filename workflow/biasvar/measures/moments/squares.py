@@ -36,8 +36,8 @@ class Squares(ABC):
 
     def shift(self, sums: Sums, rows: slice, shift: Array, total: Array) -> None:
         """Σ(d + δ)² = Σd² + δ·(2Σd + Rδ)."""
-        delta, total = self.frame.at_test(shift), self.frame.at_test(total)
-        sums["second"][rows] += (delta * (2 * total + sums["counts"].sum() * delta))[..., 0]
+        delta, total = (self.frame.at_test(d[..., 0].T).T for d in (shift, total))
+        sums["second"][rows] += delta * (2 * total + sums["counts"].sum() * delta)
 
     def at_points(self, sums: Sums, row: int) -> Array:
         """Σd² at each test point."""
@@ -62,7 +62,7 @@ class PointByPoint(Squares):
                     sums["centre"][v] = d[:, :1]
                 d = d - sums["centre"][v]
                 add_by_group(sums["first"][v], d, replicates)
-            at_test = self.frame.at_test(d)
+            at_test = self.frame.block_at_test(d)
             sums["second"][v] += np.einsum("ir,ir->i", at_test, at_test)
             each[0, v] = self.frame.energy(d, at_test)
             if weights:
