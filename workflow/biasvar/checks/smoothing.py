@@ -26,7 +26,7 @@ def _slide_simulation(e: Evidence) -> Check:
     y, y_new = (
         f + sd * RStream(123).standard_normal(2000 * len(f)).reshape(1000, 2, -1)
     ).transpose(1, 2, 0)
-    (fits,) = Polynomial(values=(5,)).learner(Task(X, X[:0], True)).predict(y)
+    (fits,) = Polynomial(values=(5,)).learner(Task(X, X[:0], True, shared=True)).predict(y)
     return equal(float(np.mean((fits - y_new) ** 2)), 0.0001221817, LAST_DIGIT)
 
 

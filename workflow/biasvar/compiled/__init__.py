@@ -12,6 +12,7 @@ import numba
 from filelock import FileLock
 
 from biasvar.cache import cache_folder, is_writable
+from biasvar.compiled.inlining import for_kernels
 from biasvar.import_graph import sources
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -28,17 +29,15 @@ def _cache_folder(module: str, options: str) -> Path | None:
 
 # Products may fuse with sums; nothing is reordered, and NaN and infinity keep their meaning.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract", "nsz"}}
-_INNER: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-_UNCOUNTED: dict[str, Any] = {"_nrt": False}
 
 
 def inner(function: F) -> F:
     """A function that only kernels call. It allocates nothing, so it counts no references."""
-    return cast(F, numba.njit(forceinline=True, **_INNER, **_UNCOUNTED)(function))
+    return cast(F, for_kernels(function, forceinline=True, _nrt=False, **_OPTIONS))
 
 
 def allocating(function: F) -> F:
-    return cast(F, numba.njit(**_INNER)(function))
+    return cast(F, for_kernels(function, **_OPTIONS))
 
 
 def kernel(signature: Any, **options: Any) -> Callable[[F], F]:

@@ -12,7 +12,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from biasvar.arrays import Array
 from biasvar.compiled import allocating, inner
@@ -173,14 +173,9 @@ def first_largest(typing: Any, x: Any) -> Any:
 
 
 def _operator(function: Any, result: Lanes, emit: Callable[..., Any]) -> None:
-    @operation
-    def apply(typing: Any, a: Any, b: Any) -> Any:
-        return result(a, b), _lanewise(emit)
-
-    def choose(a, b):  # type: ignore[no-untyped-def]  # Numba wants the lambda's own signature
-        return (lambda a, b: apply(a, b)) if VECTOR in (a, b) else None
-
-    overload(function)(choose)
+    type_callable(function)(lambda _: lambda a, b: result if VECTOR in (a, b) else None)
+    for operands in (Lanes, Lanes), (Lanes, types.Number), (types.Number, Lanes):
+        lower_builtin(function, *operands)(_lanewise(emit))
 
 
 for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():

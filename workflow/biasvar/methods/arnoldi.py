@@ -15,8 +15,8 @@ def arnoldi(Q: Array, q: Array, x: Array, weights: Array) -> float:
         along = Q[:k] @ (weights * q)
         q = q - along @ Q[:k]
         q = q - (Q[:k] @ (weights * q)) @ Q[:k]
-        square = weights @ q**2
-        kept = min(kept, square / (square + (along**2).sum()))
-        Q[k] = q / np.sqrt(square)
+        square = weights @ (q * q)
+        kept = min(kept, square / (square + along @ along))
+        np.divide(q, np.sqrt(square), Q[k])  # an assignment takes Numba seconds to compile
         q = x * Q[k]
     return float(np.sqrt(kept))
