@@ -8,6 +8,8 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import ElasticNet, Lasso
 
 from biasvar import decompose
+from biasvar.methods import elastic_net
+from biasvar.methods.selection import Gram
 from helpers import learner, predictions
 
 FORMS = ["plain", "correlated", "copies", "sums", "integers", "signs", "near", "scaled", "zero"]
@@ -85,6 +87,28 @@ def test_the_elastic_nets_penalties_descend_together(n, p, common, values):
     fits = learner("elastic_net", X, {"lambda": lambdas}).coefficients(y)
     for lam, fit in zip(lambdas, fits, strict=True):
         assert max(violation(X, y[:, r], fit[:, r], lam, 0.5, True) for r in range(4)) < 1e-9
+
+
+@pytest.mark.parametrize(
+    ("n", "p", "common"), [(23, 130, 0), (40, 90, 3), (9, 400, 1), (60, 33, 1)]
+)
+@pytest.mark.parametrize("lambdas", [[3], [0.5, 20], [0.1, 2, 1e4], np.geomspace(1e-4, 300, 21)])
+def test_the_elastic_nets_replicates_are_solved_together(n, p, common, lambdas):
+    rng = np.random.default_rng(9)
+    X = (rng.normal(size=(n, p)) + common * rng.normal(size=(n, 1))) * rng.uniform(0.1, 2, p)
+    X[:, 5], X[:, 6] = X[:, 4], 0
+    y = rng.normal(size=(n, 11)) * np.r_[0, np.geomspace(0.01, 100, 10)]
+    fits = learner("elastic_net", X, {"lambda": lambdas}).coefficients(y)
+    assert not fits[..., 0].any()
+    for lam, fit in zip(lambdas, fits, strict=True):
+        assert max(violation(X, y[:, r], fit[:, r], lam, 0.5, True) for r in range(1, 11)) < 1e-9
+
+
+def test_the_dual_converges_without_the_help_of_descent():
+    rng = np.random.default_rng(2)
+    X, y, lambdas = rng.normal(size=(30, 200)), rng.normal(size=(30, 9)), np.geomspace(0.1, 90, 12)
+    gram, method = Gram(X, False), elastic_net.ElasticNet(values=tuple(lambdas))
+    assert method.through_dual(gram, y, lambdas, np.empty((12, 9, gram.width))) == 0
 
 
 @pytest.mark.parametrize("shape", [(50, 30), (20, 70), (150, 90)])

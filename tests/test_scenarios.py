@@ -14,7 +14,7 @@ from biasvar.sources.build import build_source
 from biasvar.sources.designs import Normal
 from biasvar.sources.formula import Formula
 from biasvar.sources.r_stream import RStream
-from biasvar.streams import Stream, folds, generator, normals
+from biasvar.streams import Stream, folds, normals
 from helpers import ROOT, reference
 
 ONES = {"coefficients": [{"count": "rest", "value": 1}]}

@@ -1,7 +1,8 @@
 """Minimises ½‖y − Xβ‖² + l1·‖β‖₁ + ½·l2·‖β‖² by coordinate descent, with Newton steps.
 
-Eight neighbouring penalties descend together, one in each lane, on a working set of k columns.
-H is their Gram matrix. The state W[row, a, lane] is in the order in which they joined.
+Eight problems descend together, one in each lane, on a working set of k columns: neighbouring
+penalties, or with few of those, several replicates. H is the columns' Gram matrix. The state
+W[row, a, lane] is in the order in which they joined.
 """
 
 import numpy as np
@@ -14,6 +15,7 @@ from biasvar.compiled.lanes import (
     absolute,
     aligned,
     first_largest,
+    in_lanes,
     larger,
     load,
     smaller,
@@ -28,8 +30,8 @@ from biasvar.compiled.systems import factor, solve
 TOLERANCE = 1e-11  # of the optimality conditions, as a share of ‖xⱼ‖·‖y‖
 ROUNDING = 1e-15  # of Gβ, as a share of ‖xⱼ‖·Σ‖xᵢβᵢ‖
 ROUNDS = 20_000
-# Rows of W. STEP turns a change in β into the breach that caused it, and EVERY has all p columns.
-BETA, XTY, NORM, INVERSE, STEP, SHIFT, MOVE, REACH, EVERY = range(9)
+# Rows of W. STEP turns a change in β into the breach behind it. The last two have all p columns.
+BETA, XTY, NORM, INVERSE, STEP, SHIFT, MOVE, REACH, EVERY_XTY, EVERY = range(10)
 L1, L2, SLACK, WORST = range(4)  # rows of P, a number for each penalty
 
 
@@ -116,13 +118,11 @@ def _settle(W: Array, H: Array, k: int, P: Array, tolerance: float, L: Array) ->
 
 
 @inner
-def _breaches(
-    W: Array, rows: Array, k: int, P: Array, Xty: Array, x_norms: Array, excess: Array
-) -> None:
+def _breaches(W: Array, rows: Array, k: int, P: Array, x_norms: Array, excess: Array) -> None:
     """By how much each column breaks |xⱼᵀ(y − Xβ)| ≤ l1 in all lanes, as a share of ‖xⱼ‖."""
-    p = len(Xty)
+    p = len(x_norms)
     for j in range(p):
-        store(W, (EVERY, j, 0), -Xty[j])
+        store(W, (EVERY, j, 0), 0 - load(W, (EVERY_XTY, j, 0)))
     for first in range(0, k, 16):  # few enough rows at a time for the prefetcher to follow
         for j in range(0, p, LANES):
             add_product(W[EVERY], j, 0, rows, W[BETA], first, min(first + 16, k))
@@ -149,14 +149,14 @@ def _level(excess: Array, room: int) -> tuple[float, float]:
 
 
 @inner
-def _join(W: Array, H: Array, rows: Array, columns: Indices, k: int, G: Array, Xty: float) -> None:
+def _join(W: Array, H: Array, rows: Array, columns: Indices, k: int, G: Array) -> None:
     """Make columns[k] part of the working set."""
     j = columns[k]
     for i in range(0, G.shape[1], LANES):
         store(rows, (k, i), load(G, (j, i)))
     for a in range(k + 1):
         H[k, a] = H[a, k] = G[j, columns[a]]
-    store(W, (XTY, k, 0), Xty)
+    store(W, (XTY, k, 0), load(W, (EVERY_XTY, j, 0)))
     store(W, (NORM, k, 0), np.sqrt(G[j, j]))
 
 
@@ -171,7 +171,7 @@ def _grown(old: Array, rows: int, columns: int) -> Array:
 
 
 @kernel(
-    "(f8[:, ::1], b1[::1], f8[:, ::1], f8[:, ::1], f8[::1], f8[::1], f8[::1], f8[::1],"
+    "(f8[:, ::1], b1[::1], f8[:, ::1], f8[:, ::1], f8[::1], f8[::1], f8[::1], f8[::1], i8,"
     " f8[:, :, ::1])"
 )
 def descend(
@@ -183,28 +183,34 @@ def descend(
     y_norms: Array,
     l1: Array,
     l2: Array,
+    across: int,
     out: Array,
 ) -> np.ndarray:
-    """Fill out[v, r], starting from the next larger penalty.
+    """Fill out[v, r], `across` penalties at a time: eight, or else all that there are.
 
+    Each eight start from the next row of `out`, which may have more rows than there are penalties.
     Returns which replicates need a more careful solver, or did not converge.
     """
     p, values = X.shape[1], len(l1)
-    W = _grown(aligned(0, 0), (EVERY + 1) * p, LANES).reshape(EVERY + 1, p, LANES)
-    P, excess = aligned(WORST + 1, LANES), np.empty(p)
+    W, P, excess = in_lanes(EVERY + 1, p), aligned(WORST + 1, LANES), np.empty(p)
     H, rows, L = aligned(0, 0), aligned(0, 0), W
-    columns, v = np.empty(p, np.int64), np.empty(LANES, np.int64)
+    columns, v, r = np.empty(p, np.int64), np.empty(LANES, np.int64), np.empty(LANES, np.int64)
     doubtful = np.zeros(len(Xty), np.bool_)
-    for r in range(len(Xty) if values else 0):
-        final = TOLERANCE * y_norms[r]
+    for first in range(0, len(Xty) if values else 0, LANES // across):
+        final, last = np.inf, min(first + LANES // across, len(Xty)) - 1
+        for lane in range(LANES):
+            r[lane] = own = min(first + lane // across, last)
+            final = min(final, TOLERANCE * y_norms[own] + 1e-300)  # a lane of y = 0 must not be 0/0
+            for j in range(p):
+                W[EVERY_XTY, j, lane] = Xty[own, j]
         for low in range((values - 1) // LANES * LANES, -1, -LANES):
             excess[:] = 0.0
             for lane in range(LANES):
-                v[lane] = min(low + lane, values - 1)
+                v[lane] = min(low + lane % across, values - 1)
                 P[L1, lane], P[L2, lane] = l1[v[lane]], l2[v[lane]]
-            start = low + LANES
-            for j in range(p if start < values else 0):
-                excess[j] = out[start, r, j] != 0
+            start = min(low + LANES, values)
+            for j in range(p if start < len(out) else 0):
+                excess[j] = out[start, first, j] != 0
             # While columns are still joining, a rough optimum is enough to choose the next.
             k, level, tolerance, starting = 0, 0.0, np.inf, True
             while True:
@@ -217,22 +223,21 @@ def descend(
                     size = min((k + k // 4) // LANES * LANES + 32, p)
                     # H has room on the right for the last step of a sweep.
                     H, rows = _grown(H, size, size + LANES), _grown(rows, size, p)
-                    L = aligned(size, (size + 1) * LANES).reshape(size, -1, LANES)
+                    L = in_lanes(size, size + 1)
                 for a in range(before, k):
                     j = columns[a]
                     need_row(G, known, X, j)
-                    _join(W, H, rows, columns, a, G, Xty[r, j])
-                    for lane in range(LANES):
-                        W[BETA, a, lane] = out[start, r, j] if starting else 0.0
+                    _join(W, H, rows, columns, a, G)
+                    store(W, (BETA, a, 0), out[start, first, j] if starting else 0.0)
                 if k == before and not starting:
                     if tolerance == final:
                         break
                     tolerance = final
                 if not _settle(W, H, k, P, tolerance, L):
-                    doubtful[r] = True
+                    doubtful[first : last + 1] = True
                     break
                 store(P, (SLACK, 0), load(P, (SLACK, 0)) + final)
-                _breaches(W, rows, k, P, Xty[r], x_norms, excess)
+                _breaches(W, rows, k, P, x_norms, excess)
                 for a in range(k):
                     excess[columns[a]] = 0.0
                 (level, most), starting = _level(excess, 24 + k // 4), False
@@ -240,8 +245,9 @@ def descend(
                     tolerance = max(most / 20, 2 * final)
             for lane in range(LANES):
                 for i in range(0, p, LANES):
-                    store(out, (v[lane], r, i), 0)
+                    store(out, (v[lane], r[lane], i), 0)
                 for a in range(k):
-                    out[v[lane], r, columns[a]] = W[BETA, a, lane]
-        doubtful[r] |= fits_too_well(Xty, y_norms, r, out[0], r)
+                    out[v[lane], r[lane], columns[a]] = W[BETA, a, lane]
+        for own in range(first, last + 1):
+            doubtful[own] |= fits_too_well(Xty, y_norms, own, out[0], own)
     return doubtful

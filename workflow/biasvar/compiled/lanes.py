@@ -42,6 +42,21 @@ def aligned(rows: int, columns: int) -> Array:
     return memory[start : start + rows * columns].reshape(rows, columns)
 
 
+@allocating
+def in_lanes(rows: int, columns: int) -> Array:
+    """Zeros, (rows, columns, lane)."""
+    array = aligned(rows * columns, LANES).reshape(rows, columns, LANES)
+    clear(array)
+    return array
+
+
+@inner
+def clear(array: Array) -> None:
+    for a in range(array.shape[0]):
+        for b in range(array.shape[1]):
+            store(array, (a, b, 0), 0)
+
+
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind, (array, index) = signature.args[0], arguments[:2]
     indices = cgutils.unpack_tuple(builder, index) if kind.ndim > 1 else [index]

@@ -11,15 +11,23 @@ from biasvar.compiled.lanes import load, root, spread, store, where
 
 
 @inner
+def _entry(H: Array, a: int, b: int) -> Any:
+    """For a ≥ b. With a third axis, each lane has an H of its own, and only that half of it."""
+    if H.ndim == 2:
+        return spread(H[b, a])
+    return load(H, (a, b, 0))
+
+
+@inner
 def _column(L: Array, H: Array, shift: Array, a: int, b: int, sums: Any) -> None:
     """Rows a to a + 3 of column b, from their products with row b so far."""
     if b >= a:
-        square = H[b, b] - sums[b - a] + load(shift, (b, 0))
+        square = _entry(H, b, b) - sums[b - a] + load(shift, (b, 0))
         store(L, (b, b, 0), where(square > 0, 1 / root(square), 0))
     inverse = load(L, (b, b, 0))
     for i in range(4):
         if a + i != b:
-            store(L, (a + i, b, 0), (H[b, a + i] - sums[i]) * inverse)
+            store(L, (a + i, b, 0), (_entry(H, a + i, b) - sums[i]) * inverse)
 
 
 @inner

@@ -6,11 +6,13 @@ from annotated_types import Interval
 
 from biasvar.arrays import Array
 from biasvar.methods.base import Cost, Learner, Shape, Task
+from biasvar.methods.conditioning import column_norms
 from biasvar.methods.lasso import Lasso
 from biasvar.methods.ridge import Ridge
 from biasvar.methods.selection import Gram
 
 FLAT = 1e-8  # a curvature, as a share of ‖zⱼ‖², below which descent cannot place the optimum
+STIFF = 1e-4  # the same, below which the dual magnifies rounding error beyond its tolerance
 DEPENDENT = 1e-6  # an eigenvalue of the columns' correlations
 
 
@@ -42,21 +44,39 @@ class ElasticNet(Lasso):
     def solve_penalised(self, gram: Gram, y: Array, lambdas: Array, out: Array) -> None:
         # The ridge term changes with λ, so the path is piecewise linear only without it.
         if self.l1_ratio == 1:
-            super().solve_penalised(gram, y, lambdas, out)
-        else:
-            self.descend(gram, y, lambdas, out)
+            return super().solve_penalised(gram, y, lambdas, out)
+        left = self.through_dual(gram, y, lambdas, out) if _suits_the_dual(gram, y) else len(out)
+        if left:
+            self.descend(gram, y, lambdas, left, out)
 
-    def descend(self, gram: Gram, y: Array, lambdas: Array, out: Array) -> None:
+    def through_dual(self, gram: Gram, y: Array, lambdas: Array, out: Array) -> int:
+        """Returns how many of the smallest λ are left to do."""
+        l1, l2 = self.penalties(lambdas)
+        if (stiff := int(np.count_nonzero(l2 <= STIFF * gram.norms.max() ** 2))) == len(l2):
+            return stiff
+        from biasvar.compiled.dual import dual_paths
+
+        done = dual_paths(*gram.both_ways, y, column_norms(y), l1[stiff:], l2[stiff:], out[stiff:])
+        return stiff if done else len(l2)
+
+    def descend(self, gram: Gram, y: Array, lambdas: Array, count: int, out: Array) -> None:
+        """At the first `count` values of λ."""
         from biasvar.compiled.descent import descend
 
-        l1, l2 = lambdas * self.l1_share / 2, lambdas * (1 - self.l1_share)
-        flat = 0
-        while flat < len(l2) and _is_flat(gram, l2[flat]):
+        (l1, l2), flat = self.penalties(lambdas[:count]), 0
+        while flat < count and _is_flat(gram, l2[flat]):
             flat += 1
         out[:flat] = 0
-        doubtful = descend(*gram.problem(y), l1[flat:], l2[flat:], out[flat:])
+        # Replicates that descend together share their columns, of which a wide design has many.
+        across = 8 if gram.is_wide else min(1 << (count - flat - 1).bit_length(), 8)
+        doubtful = descend(*gram.problem(y), l1[flat:], l2[flat:], across, out[flat:])
         for r in range(len(doubtful)) if flat else doubtful.nonzero()[0].tolist():
-            self.refine(gram, y, r, lambdas, len(lambdas) if doubtful[r] else flat, out)
+            self.refine(gram, y, r, lambdas, count if doubtful[r] else flat, out)
+
+
+def _suits_the_dual(gram: Gram, y: Array) -> bool:
+    """It factors n × n matrices, for eight replicates at a time."""
+    return gram.is_wide and len(y) <= 200 and y.shape[1] >= 4
 
 
 def _is_flat(gram: Gram, l2: float) -> bool:

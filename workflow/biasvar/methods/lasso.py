@@ -32,6 +32,10 @@ class Lasso(Selection):
         """The shares γ of the relaxed lasso. `values` holds the whole path once for each."""
         return (1.0,)
 
+    def penalties(self, lambdas: Array) -> tuple[Array, Array]:
+        """l1 and l2 of ½‖y − Xβ‖² + l1·‖β‖₁ + ½·l2·‖β‖², as the solvers have it."""
+        return lambdas * self.l1_share / 2, lambdas * (1 - self.l1_share)
+
     @cached_property
     def _path(self) -> Array:
         return np.array(self.values[: len(self.values) // len(self.gammas)], float)
@@ -96,10 +100,10 @@ class Lasso(Selection):
     def refine(self, gram: Gram, y: Array, r: int, lambdas: Array, count: int, out: Array) -> None:
         """Solve replicate r again at the first `count` values of λ, without the Gram matrix."""
         along, fits = y[:, r] @ gram.compressed[0], out[:, r, : gram.Z.shape[1]]
+        l1, l2 = self.penalties(lambdas)
         for v in reversed(range(count)):
-            l1, l2 = lambdas[v] * self.l1_share / 2, lambdas[v] * (1 - self.l1_share)
             starts = np.vstack([np.zeros(fits.shape[1]), fits[v : v + 2]])
             try:
-                fits[v] = gram.active_set.solve(along, l1, l2, starts)
+                fits[v] = gram.active_set.solve(along, l1[v], l2[v], starts)
             except FitError as error:
                 raise FitError(error.cause, self.setting(v - len(lambdas)), r) from None

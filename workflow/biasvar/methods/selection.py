@@ -33,7 +33,8 @@ class Gram:
         self.width = p // 8 * 8 + 8
         self._X = np.zeros((n, self.width))
         self._X[:, :p] = Z
-        whole = p <= 2 * n
+        self.is_wide = p > 2 * n
+        whole = not self.is_wide
         self._G = self._X.T @ self._X if whole else np.empty((self.width, self.width))
         self._known = np.empty(self.width, bool)
         self._known[:] = whole
@@ -43,6 +44,11 @@ class Gram:
     def problem(self, y: Array) -> tuple[Array, Array, Array, Array, Array, Array]:
         """What every kernel starts from: G, its known rows, X, Xᵀy, and the norms of X and y."""
         return self._G, self._known, self._X, y.T @ self._X, self.norms, column_norms(y)
+
+    @cached_property
+    def both_ways(self) -> tuple[Array, Array]:
+        """X and Xᵀ, each with padded rows."""
+        return self._X, np.pad(self._X, ((0, -len(self._X) % 8), (0, 0))).T.copy()
 
     def residual_squares(self, y: Array, scale: Array, fits: Array) -> Array:
         from biasvar.compiled.residuals import residual_squares
