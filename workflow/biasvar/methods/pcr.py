@@ -5,6 +5,7 @@ import numpy as np
 from biasvar.arrays import Array
 from biasvar.methods.base import Counts
 from biasvar.methods.spectral import Shrinkage
+from biasvar.methods.svd import SVD
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +18,12 @@ class PrincipalComponents(Shrinkage):
 
     def gains(self, d: Array) -> Array:
         return (np.arange(len(d)) < np.array(self.values)[:, None]).astype(float)
+
+    def slopes_once(self, svd: SVD, y: Array) -> Array | None:
+        if not 0 < (most := self.values[-1]) <= svd.columns / 2:
+            return None
+        terms = svd.spared(y, lambda reduced: reduced.leading(most))
+        return None if terms is None else self.gains(np.ones(most)) @ terms
 
     def check(self, X: Array) -> None:
         super().check(X)

@@ -62,6 +62,10 @@ class Shrinkage(LinearModel):
         slopes = shrunk.reshape(len(shrunk) * y.shape[1], len(svd.d)) @ svd.slopes.T
         return slopes.reshape(len(shrunk), y.shape[1], -1)
 
+    def slopes_once(self, svd: SVD, y: Array) -> Array | None:
+        """(values, p) by a quicker way, if there is one for a design that has only this y (n,)."""
+        return None
+
     def learner(self, task: Task) -> "ShrunkDirections":
         return ShrunkDirections(task, self.predictors(task.X), self)
 
@@ -106,7 +110,9 @@ class ShrunkDirections(Spectral):
 
     def coefficients(self, y: Array) -> Array:
         (y, mean), method = self._method.response(y), self._method
-        slopes = method.slopes(self._svd, y)
+        alone = y.shape[1] == 1 and not self._task.shared
+        once = method.slopes_once(self._svd, y[:, 0]) if alone else None
+        slopes = method.slopes(self._svd, y) if once is None else once[:, None]
         out = np.zeros((*slopes.shape[:2], slopes.shape[2] + 1))
         out[..., :-1] = slopes
         return method.unstandardized(out, self._predictors, mean)

@@ -1,15 +1,21 @@
 """Z = U·diag(d)·Vᵀ, without the directions that are rounding error."""
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from biasvar.arrays import Array
+from biasvar.arrays import Array, one_thread
 from biasvar.methods.conditioning import check_cancellation, column_norms, rounding
+
+if TYPE_CHECKING:
+    from biasvar.methods.tridiagonal import Tridiagonal
 
 # The Gram matrix is several times quicker than Z itself, and loses log₁₀ cond(ZᵀZ) digits.
 GRAM_CONDITION = 1e4
 PLAIN_CONDITION = 1e6  # an ordinary SVD loses log₁₀ cond(Z) digits
+MANY_COLUMNS = 64  # with fewer, the eigenvectors take less time than importing SciPy's LAPACK
 
 
 class SVD:
@@ -17,7 +23,7 @@ class SVD:
 
     def __init__(self, Z: Array, centred: bool) -> None:
         self._Z, self._tall = Z, Z.shape[0] >= Z.shape[1]
-        self._centred = centred
+        self._centred, self.columns = centred, Z.shape[1]
 
     @cached_property
     def _gram(self) -> Array:
@@ -73,6 +79,16 @@ class SVD:
     def along(self, y: Array) -> Array:
         """yᵀU, a row per replicate."""
         return y.T @ self._Z @ self.slopes if (U := self._factors[0]) is None else y.T @ U
+
+    def spared(self, y: Array, solve: Callable[["Tridiagonal"], Array | None]) -> Array | None:
+        """What `solve` finds for one y without the factors, where that is quicker and safe."""
+        if "_factors" in vars(self) or not self._tall or self.columns < MANY_COLUMNS:
+            return None
+        from biasvar.methods.tridiagonal import Tridiagonal
+
+        with one_thread():  # again, as SciPy brings a BLAS of its own
+            reduced = Tridiagonal(self._gram, y @ self._Z)
+            return solve(reduced) if reduced.is_conditioned(GRAM_CONDITION) else None
 
     @cached_property
     def _inverse(self) -> Array | None:

@@ -66,8 +66,8 @@ class Criterion(Rule):
 
 def in_sample(fits: Fits, experiment: "Experiment") -> InSample:
     """For `Fits.once`, so that all criteria share it."""
-    rss = fits.once(training_loss, experiment)
-    return InSample(rss, _df(fits, experiment), len(fits.batch.design.X))
+    df = _df(fits, experiment)  # first, as the fit can use what a trace has worked out
+    return InSample(fits.once(training_loss, experiment), df, len(fits.batch.design.X))
 
 
 def inexact(fits: Fits, experiment: "Experiment") -> InSample:
