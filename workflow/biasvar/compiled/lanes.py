@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
@@ -18,6 +18,8 @@ from biasvar.arrays import Array
 from biasvar.compiled import allocating, inner
 
 LANES = 8
+# Whether eight vectors and their operands fit the registers. It changes the speed, and no result.
+ROOMY = bool(binding.get_host_cpu_features().get("avx512f"))
 DOUBLES, INTEGERS = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(ir.IntType(64), LANES)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from biasvar.arrays import Array
 from biasvar.compiled import inner
-from biasvar.compiled.lanes import LANES, load, spread, store, total
+from biasvar.compiled.lanes import LANES, ROOMY, load, spread, store, total
 
 
 @inner
@@ -50,8 +50,20 @@ def combine(
 
 
 @inner
+def _half_product(A: Array, i: int, B: Array, j: int, first: int, last: int) -> Any:
+    a = b = c = d = spread(0)
+    for k in range(max(first, 0), last):
+        row, n = load(B, (k, j)), max(i, 0)
+        a, b = a + A[k, n] * row, b + A[k, n + 1] * row
+        c, d = c + A[k, n + 2] * row, d + A[k, n + 3] * row
+    return a, b, c, d
+
+
+@inner
 def product(A: Array, i: int, B: Array, j: int, first: int, last: int) -> Any:
     """The eight rows of Σₖ A[k, i:i+8]ᵀ·B[k, j:j+8] over first ≤ k < last, summed in registers."""
+    if not ROOMY:
+        return _half_product(A, i, B, j, first, last) + _half_product(A, i + 4, B, j, first, last)
     a = b = c = d = e = f = g = h = spread(0)
     for k in range(max(first, 0), last):
         row, n = load(B, (k, j)), max(i, 0)  # max tells the compiler that no index wraps round
