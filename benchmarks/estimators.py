@@ -139,7 +139,7 @@ class Case:
         }
         given = (design, signal) if setting == "random" else (self.X, f)
         self.run = partial(decompose, kind, *given, 1, setting=setting, seed=seed, **self.options)
-        self.run(replicates=3)  # loads the kernels
+        self.run(replicates=4)  # loads the kernels
         self.seconds = best_time(lambda: self.run(replicates=replicates)) / replicates
         self.mb = peak_mb()
 

@@ -43,8 +43,9 @@ def add_coordinates(
     for v in range(values):
         for start in range(0, replicates, TILE):
             count = min(TILE, replicates - start)
+            group = (replicate + start - 1) % groups
             for t in range(count):
-                r, group = start + t, (replicate + start + t) % groups
+                r, group = start + t, group + 1 if group + 1 < groups else 0
                 cross, nonzero = spread(0), spread(0)
                 for i in range(0, width, LANES):
                     fit = load_first(fits, (v, r, i), q - i)

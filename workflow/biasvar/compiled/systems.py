@@ -7,7 +7,7 @@ from typing import Any
 
 from biasvar.arrays import Array
 from biasvar.compiled import inner
-from biasvar.compiled.lanes import load, root, spread, store, where
+from biasvar.compiled.lanes import ROOMY, load, root, spread, store, where
 
 
 @inner
@@ -31,22 +31,31 @@ def _column(L: Array, H: Array, shift: Array, a: int, b: int, sums: Any) -> None
 
 
 @inner
+def _with_row(L: Array, a: int, b: int, first: int, sums: Any) -> Any:
+    """Add the products of rows a to a + 3 with row b, over its columns from `first` to b."""
+    s0, s1, s2, s3 = sums
+    for c in range(first, b):
+        u = load(L, (b, c, 0))
+        s0, s1 = s0 + load(L, (a, c, 0)) * u, s1 + load(L, (a + 1, c, 0)) * u
+        s2, s3 = s2 + load(L, (a + 2, c, 0)) * u, s3 + load(L, (a + 3, c, 0)) * u
+    return s0, s1, s2, s3
+
+
+@inner
 def factor(L: Array, H: Array, k: int, shift: Array) -> None:
-    """An infinite shift leaves a column out. Tiles of 4 × 2 are summed in registers."""
+    """An infinite shift leaves a column out. Tiles of 4 × 2, or 4 × 1, are summed in registers."""
     for a in range(0, k, 4):
         for b in range(0, a + 4, 2):
             s0 = s1 = s2 = s3 = t0 = t1 = t2 = t3 = spread(0)
-            for c in range(b):
+            both = b if ROOMY else 0
+            for c in range(both):
                 u, v = load(L, (b, c, 0)), load(L, (b + 1, c, 0))
                 x0, x1 = load(L, (a, c, 0)), load(L, (a + 1, c, 0))
                 x2, x3 = load(L, (a + 2, c, 0)), load(L, (a + 3, c, 0))
                 s0, s1, s2, s3 = s0 + x0 * u, s1 + x1 * u, s2 + x2 * u, s3 + x3 * u
                 t0, t1, t2, t3 = t0 + x0 * v, t1 + x1 * v, t2 + x2 * v, t3 + x3 * v
-            _column(L, H, shift, a, b, (s0, s1, s2, s3))
-            v = load(L, (b + 1, b, 0))
-            t0, t1 = t0 + load(L, (a, b, 0)) * v, t1 + load(L, (a + 1, b, 0)) * v
-            t2, t3 = t2 + load(L, (a + 2, b, 0)) * v, t3 + load(L, (a + 3, b, 0)) * v
-            _column(L, H, shift, a, b + 1, (t0, t1, t2, t3))
+            _column(L, H, shift, a, b, _with_row(L, a, b, both, (s0, s1, s2, s3)))
+            _column(L, H, shift, a, b + 1, _with_row(L, a, b + 1, both, (t0, t1, t2, t3)))
 
 
 @inner

@@ -45,7 +45,7 @@ class LocalWeights(Smoother):
     """S is worked out a few rows at a time, so a large one is never held whole."""
 
     def __init__(self, task: Task, method: KernelRegression) -> None:
-        self._method, self._new = method, len(task.new)
+        self._method, self._new, self._shared = method, len(task.new), task.shared
         self._Z, self._points = task.X, task.points  # as they stand, their differences are exact
         self._size = np.abs(task.X[0])
         if method.standardize:
@@ -79,17 +79,25 @@ class LocalWeights(Smoother):
             farthest, nearest = squares.max(), Z[nearest]
             offsets = Z - nearest[:, None] if self._method.degree else offsets
             for v, bandwidth in enumerate(self._method.values):
-                weights = squares * (rate := -0.5 / bandwidth**2)
-                if farthest * rate < FLOOR:
-                    # This keeps exp off its slow path for underflow, and far points weigh 0.
-                    np.exp(np.maximum(weights, FLOOR, out=weights), out=weights)
-                    weights -= np.exp(FLOOR)
-                else:
-                    np.exp(weights, out=weights)
+                weights = self._faded(squares, -0.5 / bandwidth**2, farthest)
                 if self._method.degree:
                     weights /= weights.sum(axis=1, keepdims=True)
                     weights = tilted(weights, offsets, self._points[rows] - nearest, self._size)
                 yield v, rows, weights
+
+    def _faded(self, squares: Array, rate: float, farthest: float) -> Array:
+        """exp(rate·squares). Far points weigh 0, which keeps exp off its slow path of underflow."""
+        if not self._shared:  # one design of many, so compiling pays
+            from biasvar.compiled.fading import fade
+
+            fade(squares.ravel(), rate, FLOOR, flat := np.empty(squares.size))
+            return flat.reshape(squares.shape)
+        weights = squares * rate
+        if farthest * rate >= FLOOR:
+            return np.exp(weights, out=weights)
+        np.exp(np.maximum(weights, FLOOR, out=weights), out=weights)
+        weights -= np.exp(FLOOR)
+        return weights
 
     def fit(self, y: Array, seeds: Indices | None = None) -> Array:
         fits = np.empty((len(self._method.values), len(self._points), y.shape[1]))
