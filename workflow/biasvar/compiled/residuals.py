@@ -46,7 +46,7 @@ def residual_squares(
         width = count + -count % LANES
         H = aligned(count, width)
         for a in range(count):
-            j = np.int64(used[a])
+            j = int(np.int64(used[a]))
             need_row(G, known, X, j)
             store(H, (a, width - LANES), 0)
             S[USED_PULL, a] = S[PULL, j]
