@@ -148,14 +148,16 @@ class Rows:
                     block("simulated", self._decomposition.pointwise(sums)),
                 ]
             )
-        keys = pd.DataFrame(self._names | {k: stacked.pop(k) for k in ("value", "label", "source")})
-        keys = keys.astype(dict.fromkeys(["scenario", "method", "label", "source"], "str"))
-        frame = keys.take(np.repeat(keys.index, len(points))).reset_index(drop=True)
-        columns = {"point": np.tile(points, len(keys)), "signal": np.tile(f[points], len(keys))}
+        count = len(stacked["label"])
+        row = np.repeat(np.arange(count), len(points))
+        columns: dict[str, Any] = {k: pd.array([v], "str")[0 * row] for k, v in self._names.items()}
+        columns["value"] = stacked.pop("value")[row]
+        columns |= {k: pd.array(stacked.pop(k), "str")[row] for k in ("label", "source")}
+        columns |= {"point": np.tile(points, count), "signal": np.tile(f[points], count)}
         columns |= {name: values.ravel() for name, values in stacked.items()}
         if X.shape[1] == 1:
-            columns["x"] = np.tile(X[points, 0], len(keys))
-        return frame.assign(**columns)
+            columns["x"] = np.tile(X[points, 0], count)
+        return pd.DataFrame(columns, copy=False)
 
 
 def _stacked(blocks: Iterable[dict[str, Any]]) -> dict[str, Any]:

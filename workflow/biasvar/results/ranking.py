@@ -25,7 +25,7 @@ def rankings(tables: "Tables", scenario: str, methods: list[str]) -> Iterator[di
     from_data = []
     for method in methods:
         rows = tables.rows(scenario, method)
-        tuned = [i for i, label in enumerate(rows.label) if is_tuned(label)]
+        tuned = [i for i, label in enumerate(rows.label.tolist()) if is_tuned(label)]
         from_data += [rows.iloc[i] for i in ([0] if len(rows) == 1 else tuned)]
     if any(is_tuned(row.label) for row in from_data):
         yield from Ranking(tables, TUNED, from_data).lines()

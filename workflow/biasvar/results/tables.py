@@ -132,9 +132,10 @@ class Tables:
             return rows.iloc[labels.index(found)]
         if value not in ("best", None):
             raise StudyError(f"{method} has no value {label(value)}; {suggest(value, labels)}")
-        grid = rows[~rows.label.map(is_tuned)]
-        risks = grid[self.compared(scenario)].to_numpy()
-        return grid.iloc[(grid.infinite_fits if np.isinf(risks).all() else risks).argmin()]
+        grid = [i for i, name in enumerate(labels) if not is_tuned(name)]
+        if np.isinf(risks := rows[self.compared(scenario)].to_numpy()[grid]).all():
+            risks = rows.infinite_fits.iloc[grid]
+        return rows.iloc[grid[risks.argmin()]]
 
     def difference(self, scenario: str, first: Any, second: Any) -> Difference:
         """The error of `first` less that of `second`, with its paired standard error.
@@ -184,7 +185,7 @@ class Tables:
     def _estimates(self, scenario: str, method: str, source: str) -> dict[str, Estimate]:
         """The risk of each label, where it is finite. An exact one has only its draws' luck."""
         rows = self.rows(scenario, method, source)
-        stored = [self._left_out[scenario, method, name] for name in rows.label]
+        stored = [self._left_out[scenario, method, name] for name in rows.label.tolist()]
         # A risk that is exact owes nothing to the points on which other methods are tested.
         at_points = np.zeros((len(rows), stored[0].sampled_points))
         if stored[0].sampled:
@@ -193,9 +194,10 @@ class Tables:
             at_points = (points.bias2 + points.variance).to_numpy().reshape(len(rows), -1)
         first = self.rows(scenario, method, "simulated").iloc[0]
         estimates, R = {}, int(first.replicates) * self.draws(first)
+        resampled = rows.source.iloc[0] == "resampled"
         for own, risk, at in zip(stored, rows[self.compared(scenario)], at_points, strict=True):
             luck: tuple[Any, ...] = (at,)
-            if rows.source.iloc[0] == "resampled":
+            if resampled:
                 luck = own.at_units, own.contrasts.reshape(BINS, -1)
             if np.isfinite(risk):
                 left_out = own.exact_left_out if source == "exact" else own.left_out

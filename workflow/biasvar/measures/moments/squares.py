@@ -143,5 +143,6 @@ class InCoordinates(Squares):
         if "scatter" not in sums:
             return super().at_points(sums, row)
         half = sums["scatter"][row] * (2 - np.eye(self.frame.width))
-        blocks = np.array_split(self.frame.factors[0], -(-self._points // 1024))  # for the cache
+        whole = self.frame.factors[0]
+        blocks = (whole[i : i + 1024] for i in range(0, self._points, 1024))  # for the cache
         return np.concatenate([np.vecdot(Q @ half, Q) for Q in blocks])
