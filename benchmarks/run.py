@@ -13,6 +13,7 @@ import secrets
 os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
 
 import estimators
+import features
 import own_code
 import report_page
 import tables
@@ -26,6 +27,7 @@ GROUPS = (
     | own_code.GROUPS
     | trees_and_subsets.GROUPS
     | workflow_runs.GROUPS
+    | features.GROUPS
     | tables.GROUPS
     | tuning.GROUPS
     | report_page.GROUPS

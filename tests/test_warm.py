@@ -11,8 +11,11 @@ import pytest
 
 from biasvar import import_graph
 from biasvar.pipeline.fingerprint import imports_of
+from biasvar.pipeline.plan import plan_run
+from biasvar.pipeline.requests import Requests
 from biasvar.pipeline.warm import Warm
 from biasvar.shipped_files import PACKAGE
+from helpers import save
 
 
 @pytest.fixture(scope="module")
@@ -87,6 +90,20 @@ def test_a_lost_server_is_replaced(run):
     with pytest.raises(subprocess.CalledProcessError):
         run("killer", "os.kill(os.getppid(), 9); os.kill(os.getpid(), 9)")
     run("next", "")
+
+
+def test_a_lone_job_of_some_seconds_takes_the_idle_cores(tmp_path):
+    def threads(method, cores):
+        scenario = {"design": {"kind": "normal", "n": 3000, "p": 10}, "noise": {"sd": 1}}
+        scenarios = {"s": scenario | {"signal": {"formula": "x1"}}}
+        save(tmp_path, {"replicates": 64, "scenarios": scenarios, "methods": {"m": method}})
+        (layout,) = plan_run({"studies": [str(tmp_path / "study.yaml")]})
+        (shard,) = layout.all_shards()
+        return Requests([layout]).threads_here(shard, cores)
+
+    forest = {"kind": "forest", "params": {"n_estimators": 30}}
+    assert [threads(forest, cores) for cores in (1, 2)] == [1, 2]
+    assert threads({"kind": "least_squares"}, 8) == 1
 
 
 def test_the_pattern_finds_the_imports_that_the_parser_does():

@@ -17,7 +17,10 @@ onerror:
 
 
 def fit_threads(wildcards):
-    return REQUESTS.needs(SHARD.format(**wildcards)).threads
+    shard = SHARD.format(**wildcards)
+    if workflow.is_main_process and workflow.local_exec and not workflow.dryrun:
+        return REQUESTS.threads_here(shard, workflow._cores or 1)
+    return REQUESTS.needs(shard).threads
 
 
 def needs(resource):

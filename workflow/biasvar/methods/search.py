@@ -4,7 +4,7 @@ import numpy as np
 
 from biasvar.arrays import Array, Indices
 from biasvar.methods.conditioning import EPS, column_norms
-from biasvar.methods.predictors import Standardized
+from biasvar.methods.predictors import Standardized, with_ones
 
 TIE = 1e-9
 
@@ -28,9 +28,7 @@ class Search:
         Z, scaled = self._Z, self._scaling.apply(points)
         radius = column_norms(scaled.T) + np.linalg.norm(self._scaling.mean / self._scaling.scale)
         if self.tree is None:
-            rough = scaled @ (-2 * Z.T) + np.einsum("ij,ij->i", Z, Z)
-            near = np.argpartition(rough, count - 1, axis=1)[:, :count]
-            near, distances = self._ranked(points, near)
+            near, distances = self._ranked(points, self._proposed(scaled, count))
             last = distances[:, -1]
             error = (Z.shape[1] + 8) * EPS * (2 * radius + last) ** 2
             return near, distances, np.sqrt(np.maximum(last**2 - error, 0))
@@ -43,6 +41,15 @@ class Search:
             close = (gaps <= error[:, None]).any(axis=1)
             near[close], distances[close] = self._ranked(points[close], near[close])
         return near, distances, beyond
+
+    def _proposed(self, scaled: Array, count: int) -> Indices:
+        """By ‖z‖² − 2xᵀz, in one product, for as many points at a time as fit the cache."""
+        terms = np.vstack([-2 * self._Z.T, np.einsum("ij,ij->i", self._Z, self._Z)])
+        near, step = np.empty((len(scaled), count), np.intp), max(2**15 // len(self._Z), 32)
+        for start in range(0, len(scaled), step):
+            rough = with_ones(scaled[start : start + step]) @ terms
+            near[start : start + step] = np.argpartition(rough, count - 1, axis=1)[:, :count]
+        return near
 
     def _ranked(self, points: Array, near: Indices) -> tuple[Indices, Array]:
         squares, weights = np.empty(near.shape), self._scaling.scale**-2.0

@@ -1,11 +1,14 @@
 """The request of each planned shard, as the fit rule looks it up."""
 
+import math
 from collections.abc import Iterable
 from pathlib import Path
 
 from biasvar.methods import BUILT_IN
 from biasvar.pipeline.resources import MOST_THREADS, QUICK_SECONDS, Needs, needs
 from biasvar.storage.layout import Layout
+
+WORKER_SECONDS = 3  # of work, twice what a worker takes to start
 
 
 class Requests:
@@ -23,6 +26,18 @@ class Requests:
 
     def is_quick(self, shard: Path | str) -> bool:
         """Whether it may share a cluster job. A group fails as one, so users' estimators do not."""
+        return self._is_built_in(shard) and self.needs(shard).seconds < QUICK_SECONDS
+
+    def threads_here(self, shard: Path | str, cores: int) -> int:
+        """On one machine, a few short jobs also take the cores that would be idle.
+
+        Only a built-in's time is known well enough to tell that starting workers will pay.
+        """
+        _, pair, replicates = self._shards[Path(shard)]
+        own, spare = self.needs(shard), cores // len(self._shards) * self._is_built_in(shard)
+        worth = math.ceil(own.seconds / WORKER_SECONDS)
+        return max(own.threads, min(spare, worth, len(pair.schedule.parts(replicates))))
+
+    def _is_built_in(self, shard: Path | str) -> bool:
         layout, pair, _ = self._shards[Path(shard)]
-        built_in = layout.study.methods[pair.method].spec.kind in BUILT_IN
-        return built_in and self.needs(shard).seconds < QUICK_SECONDS
+        return layout.study.methods[pair.method].spec.kind in BUILT_IN
