@@ -104,6 +104,13 @@ def test_the_elastic_nets_replicates_are_solved_together(n, p, common, lambdas):
         assert max(violation(X, y[:, r], fit[:, r], lam, 0.5, True) for r in range(1, 11)) < 1e-9
 
 
+def test_a_constant_response_does_not_tighten_the_tolerance_of_those_beside_it():
+    rng = np.random.default_rng(0)
+    X, y = 1e-8 * rng.normal(size=(30, 10)), rng.normal(size=(30, 8)) * np.r_[0, 1e-9, [1] * 6]
+    (fit,) = learner("elastic_net", X, {"lambda": [1000]}, l1_ratio=1e-12).coefficients(y)
+    assert max(violation(X, y[:, r], fit[:, r], 1000, 1e-12, True) for r in range(1, 8)) < 1e-10
+
+
 def test_the_dual_converges_without_the_help_of_descent():
     rng = np.random.default_rng(2)
     X, y, lambdas = rng.normal(size=(30, 200)), rng.normal(size=(30, 9)), np.geomspace(0.1, 90, 12)

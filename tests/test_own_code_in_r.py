@@ -19,7 +19,7 @@ DATA |= {"noise_sd": 1, "replicates": 20}
 PARTS = ["bias2", "variance", "error"]
 CODE = """
 drawing <- function(X, y, new) {
-  cat(Sys.getpid(), "\\n", file = "processes.txt", append = TRUE)
+  cat(paste0(Sys.getpid(), "\\n"), file = "processes.txt", append = TRUE)  # in one write
   print("what it prints is no reply")
   new[, 1] * rnorm(1)
 }

@@ -97,11 +97,11 @@ def test_a_lone_job_of_some_seconds_takes_the_idle_cores(tmp_path):
         scenario = {"design": {"kind": "normal", "n": 3000, "p": 10}, "noise": {"sd": 1}}
         scenarios = {"s": scenario | {"signal": {"formula": "x1"}}}
         save(tmp_path, {"replicates": 64, "scenarios": scenarios, "methods": {"m": method}})
-        (layout,) = plan_run({"studies": [str(tmp_path / "study.yaml")]})
+        (layout,) = plan_run({"studies": [str(tmp_path / "study.yaml")], "formats": []})
         (shard,) = layout.all_shards()
         return Requests([layout]).threads_here(shard, cores)
 
-    forest = {"kind": "forest", "params": {"n_estimators": 30}}
+    forest = {"kind": "forest", "params": {"n_estimators": 100}}
     assert [threads(forest, cores) for cores in (1, 2)] == [1, 2]
     assert threads({"kind": "least_squares"}, 8) == 1
 

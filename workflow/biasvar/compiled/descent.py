@@ -32,7 +32,7 @@ ROUNDING = 1e-15  # of Gβ, as a share of ‖xⱼ‖·Σ‖xᵢβᵢ‖
 ROUNDS = 20_000
 # Rows of W. STEP turns a change in β into the breach behind it. The last two have all p columns.
 BETA, XTY, NORM, INVERSE, HOLD, STEP, SHIFT, MOVE, REACH, EVERY_XTY, EVERY = range(11)
-L1, L2, SLACK, WORST = range(4)  # rows of P, a number for each penalty
+L1, L2, FINAL, SLACK, WORST = range(5)  # rows of P, a number for each lane
 
 
 @inner
@@ -88,12 +88,12 @@ def _newton(W: Array, H: Array, k: int, P: Array, L: Array, bold: bool) -> bool:
 
 
 @inner
-def _settle(W: Array, H: Array, k: int, P: Array, tolerance: float, L: Array, over: float) -> bool:
-    """Optimise over the working set. Returns whether every lane met the tolerance.
+def _settle(W: Array, H: Array, k: int, P: Array, rough: float, L: Array, over: float) -> bool:
+    """Optimise over the working set. Returns whether every lane met its tolerance, or `rough`.
 
     A coordinate moves `over` times as far as is best for it alone.
     """
-    earlier, spent = np.inf, 0
+    earlier, spent, tolerance = np.inf, 0, larger(load(P, (FINAL, 0)), rough)
     newton = 4 + k / 4  # its cost, in sweeps
     bold = 3  # such steps can cycle, and without a ridge they can go very far
     for a in range(k):
@@ -201,10 +201,10 @@ def descend(
     columns, v, r = np.empty(p, np.int64), np.empty(LANES, np.int64), np.empty(LANES, np.int64)
     doubtful = np.zeros(len(Xty), np.bool_)
     for first in range(0, len(Xty) if values else 0, LANES // across):
-        final, last = np.inf, min(first + LANES // across, len(Xty)) - 1
+        last = min(first + LANES // across, len(Xty)) - 1
         for lane in range(LANES):
             r[lane] = own = min(first + lane // across, last)
-            final = min(final, TOLERANCE * y_norms[own] + 1e-300)  # a lane of y = 0 must not be 0/0
+            P[FINAL, lane] = TOLERANCE * y_norms[own] + 1e-300  # y = 0 must not give 0/0
             for j in range(p):
                 W[EVERY_XTY, j, lane] = Xty[own, j]
         for low in range((values - 1) // LANES * LANES, -1, -LANES):
@@ -216,7 +216,7 @@ def descend(
             for j in range(p if start < len(out) else 0):
                 excess[j] = out[start, first, j] != 0
             # While columns are still joining, a rough optimum is enough to choose the next.
-            k, level, tolerance, starting = 0, 0.0, np.inf, True
+            k, level, rough, starting = 0, 0.0, np.inf, True
             while True:
                 before = k
                 for j in range(p):
@@ -234,21 +234,21 @@ def descend(
                     _join(W, H, rows, columns, a, G)
                     store(W, (BETA, a, 0), out[start, first, j] if starting else 0.0)
                 if k == before and not starting:
-                    if tolerance == final:
+                    if rough == 0:
                         break
-                    tolerance = final
+                    rough = 0.0
                 # On few columns of many rows, somewhat longer steps save a fifth of the sweeps.
                 over = 1 + k / (2 * len(X)) if 2 * k <= len(X) else 1.0
-                if not _settle(W, H, k, P, tolerance, L, over):
+                if not _settle(W, H, k, P, rough, L, over):
                     doubtful[first : last + 1] = True
                     break
-                store(P, (SLACK, 0), load(P, (SLACK, 0)) + final)
+                store(P, (SLACK, 0), load(P, (SLACK, 0)) + load(P, (FINAL, 0)))
                 _breaches(W, rows, k, P, x_norms, excess)
                 for a in range(k):
                     excess[columns[a]] = 0.0
                 (level, most), starting = _level(excess, 24 + k // 4), False
-                if tolerance != final:
-                    tolerance = max(most / 20, 2 * final)
+                if rough > 0:
+                    rough = max(most / 20, 1e-300)
             for lane in range(LANES):
                 for i in range(0, p, LANES):
                     store(out, (v[lane], r[lane], i), 0)

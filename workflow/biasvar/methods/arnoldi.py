@@ -16,7 +16,7 @@ def arnoldi(Q: Array, q: Array, x: Array, weights: Array) -> float:
         q = q - along @ Q[:k]
         q = q - (Q[:k] @ (weights * q)) @ Q[:k]
         square = weights @ (q * q)
-        kept = min(kept, square / (square + float(along @ along)))
+        kept = min(kept, float(square / (square + along @ along)))
         np.divide(q, np.sqrt(square), Q[k])  # an assignment takes Numba seconds to compile
         q = x * Q[k]
     return float(np.sqrt(kept))
