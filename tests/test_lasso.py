@@ -111,6 +111,15 @@ def test_a_constant_response_does_not_tighten_the_tolerance_of_those_beside_it()
     assert max(violation(X, y[:, r], fit[:, r], 1000, 1e-12, True) for r in range(1, 8)) < 1e-10
 
 
+def test_a_constant_response_sends_no_replicate_to_the_careful_solver(monkeypatch):
+    refined = []
+    monkeypatch.setattr(elastic_net.ElasticNet, "refine", lambda *given: refined.append(given[3]))
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(30, 10)), rng.normal(size=(30, 64)) * (np.arange(64) % 8 > 0)
+    learner("elastic_net", X, {"lambda": [1000]}, l1_ratio=0.001).coefficients(y)
+    assert refined == []
+
+
 def test_the_dual_converges_without_the_help_of_descent():
     rng = np.random.default_rng(2)
     X, y, lambdas = rng.normal(size=(30, 200)), rng.normal(size=(30, 9)), np.geomspace(0.1, 90, 12)
