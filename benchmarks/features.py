@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from measuring import BIN, HERE, command, row
-from workflow_runs import ROOT, SNAKEMAKE, STUDIES
+from workflow_runs import STUDIES, run_studies
 
 REPLICATES = 200
 PENALTIES = {"lambda": {"from": 0.5, "to": 200, "count": 20, "log": True}}
@@ -98,13 +98,12 @@ def through_each(scenario, method, name, seed):
             (path := folder / f"n{n}.yaml").write_text(json.dumps(study))
             python = partial(command, BIN / "python", "-c", in_python(sized, method), cwd=folder)
             line = [BIN / "biasvar", "run", path, "--cores", 2, *["--allow", allow] * bool(allow)]
-            config = [f"results={folder / 'out'}", f"studies={path}"]
-            config += [f"allow={allow}"] * bool(allow)
+            config = [f"studies={path}", *[f"allow={allow}"] * bool(allow)]
             if n == 200:
                 python()  # compiles its kernels
             row(f"{name}, n {n}: Python", *python())
             row(f"{name}, n {n}: `biasvar run`", *command(*line, cwd=folder))
-            row(f"{name}, n {n}: `snakemake`", *command(*SNAKEMAKE, "--config", *config, cwd=ROOT))
+            row(f"{name}, n {n}: `snakemake`", *run_studies(folder, "out", *config))
 
 
 GROUPS = {

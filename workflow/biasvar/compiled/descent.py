@@ -237,7 +237,7 @@ def descend(
                     if rough == 0:
                         break
                     rough = 0.0
-                # On few columns of many rows, somewhat longer steps save a fifth of the sweeps.
+                # On few columns of many rows, somewhat longer steps converge sooner.
                 over = 1 + k / (2 * len(X)) if 2 * k <= len(X) else 1.0
                 if not _settle(W, H, k, P, rough, L, over):
                     doubtful[first : last + 1] = True

@@ -9,7 +9,7 @@ from biasvar.arrays import Array, Indices
 from biasvar.methods.base import Cost, Method, Shape, Smoother, Task
 from biasvar.methods.conditioning import check_magnitudes
 from biasvar.methods.local_linear import tilted
-from biasvar.methods.predictors import standardized
+from biasvar.methods.predictors import standardized, with_ones
 
 FLOOR = -600.0
 REMOTE = 1e5  # in squared bandwidths; beyond it, differences of squared distances lose digits
@@ -101,11 +101,11 @@ class LocalWeights(Smoother):
 
     def fit(self, y: Array, seeds: Indices | None = None) -> Array:
         fits = np.empty((len(self._method.values), len(self._points), y.shape[1]))
-        with_ones = np.column_stack([y, np.ones(len(y))])
-        apart = with_ones.T[:2, :, None].copy()
+        columns = with_ones(y)
+        apart = columns.T[:2, :, None].copy()
         for v, rows, weights in self._rows():
             # With two columns, a product for each takes half as long as one for both.
-            sums = weights @ with_ones if y.shape[1] > 1 else (weights @ apart)[..., 0].T
+            sums = weights @ columns if y.shape[1] > 1 else (weights @ apart)[..., 0].T
             np.divide(sums[:, :-1], sums[:, -1:], out=fits[v, rows])
         return fits
 

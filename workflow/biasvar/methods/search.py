@@ -1,5 +1,7 @@
 """The nearest rows to a point: a quick search proposes them, and exact differences rank them."""
 
+from functools import cached_property
+
 import numpy as np
 
 from biasvar.arrays import Array, Indices
@@ -42,12 +44,16 @@ class Search:
             near[close], distances[close] = self._ranked(points[close], near[close])
         return near, distances, beyond
 
+    @cached_property
+    def _terms(self) -> Array:
+        """−2z above ‖z‖², a column for each row z."""
+        return np.vstack([-2 * self._Z.T, np.einsum("ij,ij->i", self._Z, self._Z)])
+
     def _proposed(self, scaled: Array, count: int) -> Indices:
         """By ‖z‖² − 2xᵀz, in one product, for as many points at a time as fit the cache."""
-        terms = np.vstack([-2 * self._Z.T, np.einsum("ij,ij->i", self._Z, self._Z)])
         near, step = np.empty((len(scaled), count), np.intp), max(2**15 // len(self._Z), 32)
         for start in range(0, len(scaled), step):
-            rough = with_ones(scaled[start : start + step]) @ terms
+            rough = with_ones(scaled[start : start + step]) @ self._terms
             near[start : start + step] = np.argpartition(rough, count - 1, axis=1)[:, :count]
         return near
 

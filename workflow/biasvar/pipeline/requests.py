@@ -33,9 +33,11 @@ class Requests:
 
         Only a built-in's time is known well enough to tell that starting workers will pay.
         """
+        own = self.needs(shard)
+        if not self._is_built_in(shard):
+            return own.threads
         _, pair, replicates = self._shards[Path(shard)]
-        own, spare = self.needs(shard), cores // len(self._shards) * self._is_built_in(shard)
-        worth = math.ceil(own.seconds / WORKER_SECONDS)
+        spare, worth = cores // len(self._shards), math.ceil(own.seconds / WORKER_SECONDS)
         return max(own.threads, min(spare, worth, len(pair.schedule.parts(replicates))))
 
     def _is_built_in(self, shard: Path | str) -> bool:
